@@ -14,7 +14,7 @@ from edgar_hardware.firmware import build_hash, rig_firmware
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ["firmware/lib/edgar_firmware", "sim/edgar_hardware", "sim/edgar_sim", "host/edgar_host"]
-PACKAGES += ["firmware/rig/lib/edgar_rig"]
+PACKAGES += ["firmware/rig/lib/edgar_rig", "host/edgar_workshop"]
 
 pytestmark = pytest.mark.slow
 

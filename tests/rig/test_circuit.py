@@ -12,8 +12,8 @@ from edgar_hardware.circuits.rig import FILTER_DELAY_MS, FULL_DUTY_COUNTS, ON_TH
 from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V
 from edgar_hardware.supply import REFERENCE_GAIN
 from edgar_hardware.variants import VARIANTS
-from edgar_host.making.circuit.rig_wiring import rig_wiring_svg
 from edgar_rig import spec
+from edgar_workshop.circuit.rig_wiring import rig_wiring_svg
 from tests.support.spice import gpio, simulate
 
 pytestmark = pytest.mark.slow

@@ -11,10 +11,10 @@ import pytest
 import trimesh
 
 from edgar_hardware.variants import VARIANTS
-from edgar_host.cli.making.body import CLEARANCE_RANGE_MM
-from edgar_host.making.body import export
-from edgar_host.making.body.figure import Figure
-from edgar_host.making.body.printed import printed_parts
+from edgar_workshop.body import export
+from edgar_workshop.body.figure import Figure
+from edgar_workshop.body.printed import printed_parts
+from edgar_workshop.cli.body import CLEARANCE_RANGE_MM
 from tests.support import solids as check
 
 USUAL = ("wide", 0.2)

@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-from edgar_host.table.room import Room
 from edgar_sim.cave.file import load_cave
+from edgar_workshop.table.room import Room
 from tests.support.table import Clock, best_move, served
 from tests.support.tiers import program
 

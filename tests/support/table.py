@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
-from edgar_host.table.address import LOOPBACK, listen
-from edgar_host.table.figure import STEP_MS, Spot
-from edgar_host.table.server import keep_time, serving
+from edgar_workshop.table.address import LOOPBACK, listen
+from edgar_workshop.table.figure import STEP_MS, Spot
+from edgar_workshop.table.server import keep_time, serving
 
 
 class Guest:
@@ -82,7 +82,7 @@ class Guest:
         live.game.at = field
         live.figure.at = Spot(*self.room.cave.fields[field].at_mm)
         self.wait(400)
-        with mock.patch("edgar_sim.game.rules.DIE", (roll,)):
+        with mock.patch("edgar_workshop.game.rules.DIE", (roll,)):
             self.roll()
 
     def path_taken(self):

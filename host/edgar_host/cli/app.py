@@ -23,23 +23,23 @@ _EXIT_READER_GONE = 141
 
 _LOOK_ALIKES = {"→": ">", "·": ".", "•": "o", "×": "x", "−": "-", "–": "-", "µ": "u"}
 
-# Each is the function `command` in that module below `edgar_host.cli`, in the order of --help.
+# Each is the function `command` in that module, in the order of --help.
 _COMMANDS = (
-    "testing.run",
-    "testing.cave",
-    "testing.replay",
-    "testing.margin",
-    "play",
-    "testing.games",
-    "making.kit",
-    "making.body",
-    "device.flash",
-    "device.image",
-    "testing.emulate",
-    "device.settings",
-    "device.doctor",
-    "device.calibrate",
-    "device.monitor",
+    "edgar_host.cli.testing.run",
+    "edgar_host.cli.testing.cave",
+    "edgar_host.cli.testing.replay",
+    "edgar_host.cli.testing.margin",
+    "edgar_workshop.cli.play",
+    "edgar_workshop.cli.games",
+    "edgar_workshop.cli.kit",
+    "edgar_workshop.cli.body",
+    "edgar_host.cli.device.flash",
+    "edgar_host.cli.device.image",
+    "edgar_host.cli.testing.emulate",
+    "edgar_host.cli.device.settings",
+    "edgar_host.cli.device.doctor",
+    "edgar_host.cli.device.calibrate",
+    "edgar_host.cli.device.monitor",
 )
 
 
@@ -55,7 +55,7 @@ def build_app() -> "typer.Typer":
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for module in _COMMANDS:
-        app.command(module.rpartition(".")[2])(import_module(f"edgar_host.cli.{module}").command)
+        app.command(module.rpartition(".")[2])(import_module(module).command)
     return app
 
 

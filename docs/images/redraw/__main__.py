@@ -1,0 +1,35 @@
+"""Redraw the build guide's pictures: `python -m docs.images.redraw docs/images`."""
+
+import argparse
+import shutil
+from pathlib import Path
+
+from docs.images.redraw.diagrams import diagrams
+from edgar_hardware.errors import InputError
+from edgar_hardware.files.output import replacing
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m docs.images.redraw")
+    parser.add_argument("folder", type=Path, help="where to write the diagrams")
+    parser.add_argument("--figure", action="store_true", help="render the printed figure too")
+    options = parser.parse_args()
+    if options.figure and not shutil.which("rsvg-convert"):
+        parser.error("--figure needs rsvg-convert; on Debian, install librsvg2-bin")
+    try:
+        for name, svg in diagrams().items():
+            with replacing(options.folder / name) as scratch:
+                scratch.write_bytes(svg.encode())
+        if options.figure:
+            from docs.images.redraw.pictures import pictures
+
+            for name, picture in pictures():
+                with replacing(options.folder / name) as scratch:
+                    few = picture.quantize(255, kmeans=3)
+                    few.save(scratch, optimize=True)
+    except InputError as error:
+        parser.error(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,1 +1,0 @@
-"""Making the game: what is printed, cut and soldered."""

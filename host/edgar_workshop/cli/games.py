@@ -1,0 +1,60 @@
+"""`edgar games`: bots play whole games, headless."""
+
+import json
+import sys
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from edgar_host.cli.options import EXIT_CHECK_FAILED, AsJson, CaveFile, Seed
+
+_MOST_GAMES = 100_000
+
+
+def command(
+    players: Annotated[
+        int | None,
+        typer.Option(min=2, max=4, metavar="N", help="Seats; else one for each bot, or two."),
+    ] = None,
+    bots: Annotated[
+        str,
+        typer.Option(
+            metavar="KIND,...", help="random, forgetful or memory: one for each seat, or for all."
+        ),
+    ] = "memory",
+    count: Annotated[
+        int, typer.Option(min=1, max=_MOST_GAMES, metavar="N", help="How many games.")
+    ] = 100,
+    side: Annotated[str, typer.Option(metavar="light|dark", help="The board's side.")] = "light",
+    breaks: Annotated[
+        float,
+        typer.Option(min=0, max=1, metavar="SHARE", help="Of the turns that find Edgar asleep."),
+    ] = 0,
+    cave_file: CaveFile = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Let bots play whole games, with the firmware deciding every fire."""
+    from edgar_hardware.errors import match_name
+    from edgar_host.cli.progress import with_progress
+    from edgar_sim.cave.file import load_playable_cave
+    from edgar_sim.cave.layout import SIDES
+    from edgar_sim.parallel import in_parallel
+    from edgar_workshop.game.series import Summary, seat_bots, setups
+    from edgar_workshop.game.whole_game import play_game
+
+    seats, side = seat_bots(bots.split(","), players), match_name("side", side, SIDES)
+    series = setups(load_playable_cave(cave_file), side, seats, count, seed)
+    series = [replace(setup, breaks=breaks) for setup in series]
+    summary = Summary(side, seats)
+    for result in with_progress(in_parallel(play_game, series), count, "Playing"):
+        summary.add(result)
+        if as_json:
+            print(json.dumps(result.as_json()))
+        for problem in result.problems:
+            print(f"game {summary.games} ({result.arrangement}): {problem}", file=sys.stderr)
+    if not as_json:
+        print(summary)
+    if summary.disagreements or summary.unfinished:
+        raise typer.Exit(EXIT_CHECK_FAILED)

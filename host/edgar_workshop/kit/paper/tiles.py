@@ -1,0 +1,147 @@
+"""Spread a part that is larger than the paper over sheets that overlap."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from edgar_sim.cave.layout import Point
+from edgar_workshop.art.shapes import Group, Path, oval
+from edgar_workshop.kit.paper.inks import FAINT, GLUE, INK, WHITE
+from edgar_workshop.kit.paper.items import HAIRLINE_MM, Box, Item, Placed, Text, cross, cut
+from edgar_workshop.kit.paper.page import HEADING_MM, NOTES_MM, Page, Paper, notes
+
+_FLAP_MM = 10
+_BLEED_MM = 1.5  # of picture on a flap, so that a seam a hair too wide does not show
+_WASTE_MM = 8  # left of a tile and above it, for the marks' numbers
+_MARK_RADIUS_MM = 1.5
+_MARKS_AT = (0.25, 0.75)
+_MAP_MM = NOTES_MM - 3
+_JOINING = (
+    "Join the sheets in their order. Cut only the edges that say “trim”, and glue each onto its "
+    "neighbour's grey flap so that the marks with the same number become whole."
+)
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """Equal cells over a part whose centre is the origin, counted in reading order from 0."""
+
+    part: Box
+    columns: int
+    rows: int
+
+    def __len__(self) -> int:
+        return self.columns * self.rows
+
+    def cell(self, index: int) -> Box:
+        row, column = divmod(index, self.columns)
+        left, top = self.part.at(column / self.columns, row / self.rows)
+        return Box(left, top, self.part.width / self.columns, self.part.height / self.rows)
+
+    def seams(self) -> list[tuple[int, int, bool]]:
+        """The cell below the overlap, the cell on top of it, and whether they lie side by side."""
+        beside = [(n, n + 1, True) for n in range(len(self)) if (n + 1) % self.columns]
+        return beside + [(n, n + self.columns, False) for n in range(len(self) - self.columns)]
+
+
+def tiled(
+    title: str, advice: str, size_mm: tuple[float, float], items: Sequence[Item], paper: Paper
+) -> list[Page]:
+    """`items` lie around the origin, and are cut off at the part's edge."""
+    room_mm = (side - _WASTE_MM - _FLAP_MM for side in (paper.body.width, paper.body.height))
+    columns, rows = (math.ceil(size / room) for size, room in zip(size_mm, room_mm, strict=True))
+    grid = _Grid(Box.around((0, 0), *size_mm), columns, rows)
+    reaches = [_reach(item) for item in items]
+    pages = []
+    for index in range(len(grid)):
+        cell = grid.cell(index)
+        window = cell._replace(
+            width=min(cell.width + _BLEED_MM, grid.part.right - cell.left),
+            height=min(cell.height + _BLEED_MM, grid.part.bottom - cell.top),
+        )
+        shown = [item for item, reach in zip(items, reaches, strict=True) if _meet(reach, window)]
+        tile = [
+            *_flaps(grid, index),
+            Placed(shown, clip=window.outline),
+            cut(cell.outline),
+            *_marks(grid, index),
+        ]
+        corner = (paper.body.left + _WASTE_MM - cell.left, paper.body.top + _WASTE_MM - cell.top)
+        instructions = notes(paper, [_JOINING, advice], spare_mm=_MAP_MM + 4)
+        pages.append(
+            Page(
+                f"{title}, sheet {index + 1} of {len(grid)}",
+                [*instructions, _map(grid, index, paper), Placed(tile, corner)],
+            )
+        )
+    return pages
+
+
+def _flaps(grid: _Grid, index: int) -> Iterator[Item]:
+    cell = grid.cell(index)
+    for under, over, beside in grid.seams():
+        if under == index and beside:
+            yield Path(cell._replace(left=cell.right, width=_FLAP_MM).outline, GLUE)
+        elif under == index:
+            yield Path(cell._replace(top=cell.bottom, height=_FLAP_MM).outline, GLUE)
+        if index in (under, over):
+            words = f"glue sheet {over + 1} here" if under == index else "trim"
+            yield _along_seam(words, grid.cell(over), beside, 0.5, on_flap=under == index)
+
+
+def _marks(grid: _Grid, index: int) -> Iterator[Item]:
+    """Marks straddle a seam. Their numbers end up hidden: one is cut off, the other covered."""
+    for seam, (under, over, beside) in enumerate(grid.seams()):
+        if index in (under, over):
+            cell = grid.cell(over)
+            for number, share in enumerate(_MARKS_AT, seam * len(_MARKS_AT) + 1):
+                at_mm = _on_seam(cell, beside, share)
+                yield cut(oval(at_mm, _MARK_RADIUS_MM), WHITE)
+                yield cross(at_mm, _MARK_RADIUS_MM)
+                yield _along_seam(str(number), cell, beside, share, on_flap=under == index)
+
+
+def _on_seam(over: Box, beside: bool, share: float) -> Point:
+    return over.at(0, share) if beside else over.at(share, 0)
+
+
+def _along_seam(words: str, over: Box, beside: bool, share: float, on_flap: bool) -> Placed:
+    text = Text(words, (0, 5 if on_flap else -4.5), 2.8)
+    return Placed([text], _on_seam(over, beside, share), turn_deg=-90 if beside else 0)
+
+
+def _map(grid: _Grid, index: int, paper: Paper) -> Placed:
+    """A thumbnail of the whole part, with this sheet filled in."""
+    scale = _MAP_MM / max(grid.part.width, grid.part.height)
+    items: list[Item] = []
+    for n in range(len(grid)):
+        cell = grid.cell(n)
+        ground, ink = (INK, WHITE) if n == index else (WHITE, INK)
+        items.append(Path(cell.outline, ground, FAINT, HAIRLINE_MM / scale))
+        items.append(Text(str(n + 1), cell.at(0.5, 0.5), cell.width * 0.4, colour=ink))
+    right, top = paper.below(HEADING_MM).at(1, 0)
+    return Placed(items, (right - _MAP_MM / 2 - 0.5, top + _MAP_MM / 2), scale)
+
+
+def _reach(item: Item) -> Box | None:
+    """A box that holds a shape, so that a sheet need not carry the whole picture."""
+    if isinstance(item, Path):
+        points = [point for _, points in item.outline for point in points]
+        xs, ys = [x for x, _ in points], [y for _, y in points]
+        middle = ((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)
+        pen_mm = item.stroke_mm
+        return Box.around(middle, max(xs) - min(xs) + pen_mm, max(ys) - min(ys) + pen_mm)
+    if isinstance(item, Group):
+        boxes = filter(None, map(_reach, item.shapes))
+        radius_mm = max(math.hypot(*corner) for box in boxes for corner in box.corners) * item.scale
+        return Box.around(item.at_mm, 2 * radius_mm, 2 * radius_mm)
+    return None
+
+
+def _meet(reach: Box | None, window: Box) -> bool:
+    return reach is None or (
+        reach.left <= window.right
+        and window.left <= reach.right
+        and reach.top <= window.bottom
+        and window.top <= reach.bottom
+    )

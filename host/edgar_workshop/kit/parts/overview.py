@@ -1,0 +1,99 @@
+"""The first page: how to print, what is on which pages, and what else is needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from edgar_hardware.variants import Variant
+from edgar_sim.cave.layout import Cave
+from edgar_workshop.art.dragon import draw_edgar
+from edgar_workshop.kit.diagrams import stack
+from edgar_workshop.kit.measures import card_name, disc_name
+from edgar_workshop.kit.paper.items import LEFT, Item, Placed, Text, picture, prose
+from edgar_workshop.kit.paper.page import HEADING_MM, RULER_MM, Page, Paper, ruler
+from edgar_workshop.kit.parts.layers import cramped_magnets
+from edgar_workshop.stack import THICK_MM, THIN_MM, Stack
+
+_ROW_MM = 5.2
+_COLUMNS_MM = (0, 24, 86)
+_RULER_STRIP_MM = 14
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    print_on: str
+    pages: Sequence[Page]
+
+
+def overview_page(cave: Cave, paper: Paper, variant: Variant, parts: Sequence[Part]) -> Page:
+    area = paper.below(HEADING_MM)
+    width_mm = area.width - _RULER_STRIP_MM
+    items: list[Item] = [
+        Text(cave.name, (area.left, area.top + 4), 7, LEFT, widest_mm=width_mm - 34),
+        picture(draw_edgar(), (area.left + width_mm - 15, area.top + 8), 0.3),
+        Placed(ruler((0, 0)), (area.right - 1, area.top + RULER_MM + 30), turn_deg=-90),
+    ]
+    rows = [("Pages", "Part", "Print on")]
+    first = 2
+    for part in parts:
+        last = first + len(part.pages) - 1
+        rows.append((f"{first}–{last}" if last > first else str(first), part.name, part.print_on))
+        first = last + 1
+    y = area.top + 20
+    for n, row in enumerate(rows):
+        for words, x in zip(row, _COLUMNS_MM, strict=True):
+            items.append(Text(words, (area.left + x, y), 3.2, LEFT, bold=n == 0))
+        y += _ROW_MM
+    for heading, paragraphs in _sections(cave, paper, variant):
+        lines = prose(paragraphs, (area.left, y + 7), width_mm, 3.2, gap_mm=1)
+        items += [Text(heading, (area.left, y + 4), 3.8, LEFT, bold=True), *lines]
+        y = lines[-1].at_mm[1] + 3
+    at_mm = paper.centre_mm[0], area.bottom - stack.HEIGHT_MM / 2
+    items.append(Placed(stack.stack_picture(variant), at_mm))
+    return Page("Edgar the dragon: a kit to print", items)
+
+
+def _sections(cave: Cave, paper: Paper, variant: Variant) -> list[tuple[str, list[str]]]:
+    discs = sum(map(len, cave.plates.values()))
+    layers = Stack.of(variant)
+    cards = ", ".join(map(card_name, sorted({layers.board_mm, THIN_MM, THICK_MM})))
+    before = [
+        "This design has been simulated, but not yet built physically. Follow the build guide, "
+        "docs/build.md, which has the electronics and the checks to make before you glue."
+    ]
+    if variant.bias:
+        before.append(
+            "This variant has no paper figure: its magnet belongs shut in the printed one, from "
+            f"“edgar body --variant {variant.name}”."
+        )
+    if any(cramped_magnets(cave, variant)):
+        before.append("Some discs of this cave lie too near a plate's edge to be sealed in safely.")
+    return [
+        (
+            "Print this page first",
+            [
+                f"Use {paper.name} paper and “actual size” or 100 %, never “fit to page”. Both "
+                f"rulers on this page must measure {RULER_MM} mm, to half a millimetre. Print "
+                "everything on one printer, and single-sided except for the cards."
+            ],
+        ),
+        (
+            f"You also need, for the “{variant.name}” variant",
+            [
+                f"{disc_name(variant)}s, {discs} of them; {cards}; a craft knife and a steel rule; "
+                "a glue stick for paper, as wet glue stretches it; and strong glue for the "
+                f"discs. The board is {cave.size_mm:g} mm square. With these thicknesses the "
+                f"sensor rides {layers.gap_mm:g} mm above the discs."
+            ],
+        ),
+        ("Before you glue", before),
+        (
+            "Safety",
+            [
+                "Swallowed magnets can perforate the gut. Keep them from children while you build, "
+                "and seal every one in for good. Use no coin cells and no lithium packs, and screw "
+                "the cells in. This is not a certified toy, and not for children under "
+                "three."
+            ],
+        ),
+    ]

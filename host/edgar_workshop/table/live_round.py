@@ -1,0 +1,196 @@
+"""One round at the table: whose turn it is, what they may see, and when the flame is read."""
+
+import random
+from typing import Literal
+
+from edgar_hardware.errors import InputError
+from edgar_sim.cave.layout import Arrangement, Cave
+from edgar_sim.trials.motion import REST_MS
+from edgar_workshop.game.bots import make_bot
+from edgar_workshop.game.rules import Game
+from edgar_workshop.game.sightings import Glimpse, Sighting, sightings
+from edgar_workshop.table.figure import STEP_MS, Figure
+from edgar_workshop.table.gestures import Choice, Hold
+from edgar_workshop.table.messages import (
+    Choose,
+    Json,
+    Message,
+    Pointer,
+    Press,
+    Start,
+    Tap,
+    Toggle,
+    on_board,
+)
+from edgar_workshop.table.motion import Motion, motion_for
+
+Phase = Literal["handover", "roll", "move", "result", "won"]
+
+PERSON = "person"
+_BOT_PAUSE_MS = 1000
+_RESULT_MS = 2500
+_GLIMPSES_AT_ONCE = 2000  # bounds memory during a long turn
+
+
+class LiveRound:
+    def __init__(self, cave: Cave, arrangement: Arrangement, setup: Start, seed: int) -> None:
+        rng = random.Random(seed)
+        self.setup = setup
+        self._seats = [(chair, kind) for chair, kind in enumerate(setup.seats) if kind is not None]
+        self._bots = {
+            player: make_bot(kind, random.Random(rng.random()))
+            for player, (_, kind) in enumerate(self._seats)
+            if kind != PERSON
+        }
+        self._people = [player for player in range(len(self._seats)) if player not in self._bots]
+        self.game = Game(cave, setup.side, len(self._seats), rng)
+        self.figure = Figure(cave, arrangement, seed)
+        self._motion: Motion | None = None
+        self._glimpses: list[Glimpse] = []
+        self._sightings: dict[Sighting, None] = {}
+        self.phase: Phase = "roll"
+        self._mover = 0  # unlike the engine's player, it stays while the result is shown
+        self._waited_ms = 0
+        self._begin_turn()
+
+    def handle(self, message: Message) -> None:
+        if isinstance(message, Toggle) and message.do == "switch":
+            self._close_glimpses()
+            self.figure.switch(message.on)
+        elif isinstance(message, Pointer):
+            self._point(message)
+        elif not self.figure.on:
+            raise InputError("switch Edgar on first")
+        elif self._mover in self._bots:
+            raise InputError("it is a bot's turn")
+        elif isinstance(message, Tap | Choose) and self._motion:
+            _choose(self._motion.choice, message)
+        elif isinstance(message, Press) and (message.do, self.phase) == ("reveal", "handover"):
+            self._enter("roll")
+        elif isinstance(message, Press) and (message.do, self.phase) == ("roll", "roll"):
+            self._roll()
+        else:
+            raise InputError(f"there is no {message.do} in the {self.phase} phase")
+
+    def step(self) -> None:
+        """Let STEP_MS pass. While Edgar is off or booting, the hand and the game stand still."""
+        figure = self.figure
+        if not figure.ready:
+            figure.step(figure.at, 0)
+            self._waited_ms = 0
+        elif self._motion:
+            self._carry_out(self._motion)
+        else:
+            figure.step(figure.at, 0)
+            self._waited_ms += STEP_MS
+            if self.phase == "result" and self._waited_ms >= _RESULT_MS:
+                self._begin_turn()
+            elif self.phase == "roll" and self._bot_is_due():
+                self._roll()
+
+    def as_json(self) -> Json:
+        """The round's state for the page, without what the players may not see."""
+        game, shown = self.game, self._shown_player()
+        last = game.turns[-1] if self.phase in ("result", "won") else None
+        choice = self._motion.choice if self._motion else None
+        offering = choice if self._mover not in self._bots else None
+        landed = game.turns[-1] if game.turns else None
+        return {
+            "side": game.side,
+            "phase": self.phase,
+            "turn": len(game.turns),
+            "mover": self._mover,
+            "seats": [
+                {"chair": chair, "kind": kind, "laid": list(laid)}
+                for (chair, kind), laid in zip(self._seats, game.laid, strict=True)
+            ],
+            "hand": None if shown is None else {"player": shown, "cards": list(game.hands[shown])},
+            "roll": last.roll if last else game.roll,
+            "trail": choice.trail if choice else (game.at,),
+            "routes": list(offering.routes(offering.trail).values()) if offering else [],
+            "steps": offering.steps(offering.trail) if offering else [],
+            "choice": offering and _offer(offering),
+            "landed": landed and {"field": landed.path[-1], "fire": landed.fire},
+            "result": last and {"fire": last.fire, "laid": last.laid},
+        }
+
+    def _shown_player(self) -> int | None:
+        if len(self._people) == 1:
+            return self._people[0]
+        playing = self._mover in self._people and self.phase in ("roll", "move", "result")
+        return self._mover if playing else None
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase = phase
+        self._waited_ms = 0
+
+    def _bot_is_due(self) -> bool:
+        return self._mover in self._bots and self._waited_ms >= _BOT_PAUSE_MS
+
+    def _begin_turn(self) -> None:
+        self._mover = self.game.player
+        if self.game.winner is not None:
+            self._enter("won")
+        else:
+            hiding = self._mover in self._people and len(self._people) > 1
+            self._enter("handover" if hiding else "roll")
+
+    def _roll(self) -> None:
+        self.game.roll_die()
+        self._motion = motion_for(Choice(self.game.view()))
+        self._enter("move")
+
+    def _point(self, message: Pointer) -> None:
+        # Pointer events often arrive after their move has ended, so they are ignored then.
+        if self._motion and self._mover in self._people:
+            choice, hold = self._motion.choice, None
+            if message.at_mm and self.figure.on:
+                points = message.at_mm, message.finger_mm or message.at_mm
+                hold = Hold(*(on_board(point, self.game.board.size_mm) for point in points))
+            (choice.drag if message.do == "drag" else choice.drop)(hold)
+
+    def _carry_out(self, motion: Motion) -> None:
+        figure, choice = self.figure, motion.choice
+        if not choice.complete and self._bot_is_due():
+            choice.follow(self._bots[self._mover].choose(self.game.view()))
+        choice.tick(STEP_MS)
+        resting = motion.arrived(figure.at)
+        figure.step(*motion.heading(figure.at))
+        self._waited_ms = self._waited_ms + STEP_MS if resting or not choice.complete else 0
+        flame = figure.probe.flame_duty > 0
+        self._glimpses.append(Glimpse(figure.scene.now_ms, *figure.at, flame))
+        if resting and self._waited_ms >= REST_MS:
+            self._end_move(choice, flame)
+        elif len(self._glimpses) >= _GLIMPSES_AT_ONCE:
+            self._close_glimpses()
+
+    def _end_move(self, choice: Choice, flame: bool) -> None:
+        self.game.move(choice.trail, flame)
+        self._close_glimpses()
+        for bot in self._bots.values():
+            bot.see(self._sightings)
+        self._sightings, self._motion = {}, None
+        self._enter("result")
+
+    def _close_glimpses(self) -> None:
+        self._sightings.update(dict.fromkeys(sightings(self.game.board, self._glimpses)))
+        self._glimpses = []
+
+
+def _choose(choice: Choice, message: Tap | Choose) -> None:
+    if isinstance(message, Tap):
+        choice.tap(message.at_mm)
+    elif message.do == "goal":
+        choice.go_to(message.field)
+    else:
+        choice.follow((*choice.trail, message.field))
+
+
+def _offer(choice: Choice) -> Json:
+    """What the mover has pointed out, and what is still open."""
+    return {
+        "plan": choice.plan,
+        "goal": choice.goal,
+        "routes": list(choice.routes(choice.bound).values()),
+        "steps": choice.steps(choice.plan),
+    }

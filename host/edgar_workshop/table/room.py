@@ -1,0 +1,129 @@
+"""The game state that all open pages share, and the updates sent to each."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from edgar_hardware.errors import InputError
+from edgar_sim.cave.layout import Cave
+from edgar_workshop.game.rounds import draw_arrangement
+from edgar_workshop.table.live_round import LiveRound
+from edgar_workshop.table.messages import (
+    Json,
+    Look,
+    Message,
+    Ping,
+    Placement,
+    Pointer,
+    Start,
+    ViewName,
+    parse_message,
+)
+from edgar_workshop.table.workbench import Workbench
+
+
+@dataclass(eq=False)
+class Visitor:
+    """One open page."""
+
+    send: Callable[[Json], None]
+    view: ViewName = "away"
+    workbench: Workbench | None = None
+    last_sent: dict[str, Json] = field(default_factory=dict)
+
+    def send_if_changed(self, update: Json) -> None:
+        """Send an update only if it differs from the last of its type."""
+        if update != self.last_sent.get(update["type"]):
+            self.last_sent[update["type"]] = update
+            self.send(update)
+
+
+class Room:
+    def __init__(self, cave: Cave, seed: int) -> None:
+        self.cave = cave
+        self._rng = random.Random(seed)
+        self.arrangement = draw_arrangement(cave, self._rng)
+        self.round: LiveRound | None = None
+        self.visitors: list[Visitor] = []
+
+    def join(self, send: Callable[[Json], None]) -> Visitor:
+        visitor = Visitor(send)
+        self.visitors.append(visitor)
+        self._send_state(visitor)
+        return visitor
+
+    def leave(self, visitor: Visitor) -> None:
+        self._set_view(visitor, "away")
+        self.visitors.remove(visitor)
+
+    def receive(self, visitor: Visitor, text: str | bytes) -> None:
+        try:
+            self._handle(visitor, parse_message(text))
+        except InputError as error:
+            visitor.send({"type": "refused", "reason": str(error)})
+
+    def advance(self, steps: int) -> None:
+        """Step the game and workbenches that a page is showing, and send the updates."""
+        frame = None
+        if self.round and any(visitor.view == "game" for visitor in self.visitors):
+            for _ in range(steps):
+                self.round.step()
+            frame = self.round.figure.take_frame()
+        for visitor in self.visitors:
+            if visitor.workbench:
+                for _ in range(steps):
+                    visitor.workbench.step()
+                visitor.send_if_changed(visitor.workbench.take_frame())
+            elif frame and visitor.view == "game":
+                visitor.send_if_changed(frame)
+            self._send_state(visitor)  # after the frame: the page's hints point at where Edgar is
+
+    def _handle(self, visitor: Visitor, message: Message) -> None:
+        if isinstance(message, Look):
+            self._set_view(visitor, message.view, message.figure)
+        elif isinstance(message, Ping):
+            visitor.send({"type": "pong"})
+        elif isinstance(message, Start):
+            self._start(message)
+        elif visitor.workbench:
+            visitor.workbench.handle(message)
+        elif self.round is None or visitor.view != "game":
+            raise InputError("start a round and look at the game first")
+        elif message.do == "again" and self.round.phase == "won":
+            self._start(self.round.setup)
+        else:
+            self.round.handle(message)
+
+    def _set_view(self, visitor: Visitor, view: ViewName, placed: Placement | None = None) -> None:
+        if self.round and visitor.view == "game":
+            self.round.handle(Pointer(do="drop"))
+        if visitor.workbench:
+            visitor.workbench.close()
+        visitor.view = view
+        visitor.workbench = (
+            Workbench(self.cave, self.arrangement, placed) if view == "workbench" else None
+        )
+        visitor.last_sent.clear()
+
+    def _start(self, setup: Start) -> None:
+        # Drawn from a copy, so that a refused setup changes nothing.
+        rng = random.Random()
+        rng.setstate(self._rng.getstate())
+        arrangement = draw_arrangement(self.cave, rng, self.arrangement)
+        fresh = LiveRound(self.cave, arrangement, setup, rng.getrandbits(63))
+        if self.round:
+            fresh.figure.switch(self.round.figure.on)
+            self.round.figure.switch(False)
+        self._rng, self.arrangement, self.round = rng, arrangement, fresh
+        for visitor in self.visitors:
+            self._set_view(visitor, visitor.view)
+
+    def _send_state(self, visitor: Visitor) -> None:
+        state = {
+            "type": "state",
+            "view": visitor.view,
+            "round": self.round and self.round.as_json(),
+        }
+        if visitor.workbench:
+            state["workbench"] = visitor.workbench.as_json()
+        visitor.send_if_changed(state)

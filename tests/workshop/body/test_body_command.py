@@ -1,0 +1,50 @@
+"""`edgar body`, and the figures that the manual quotes from it."""
+
+from pathlib import Path
+
+import pytest
+
+from edgar_workshop.body import sizes
+from edgar_workshop.body.printed import PART_NAMES
+from tests.support.bodies import exported, figure
+from tests.support.cli import edgar, edgar_json
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("body")]
+
+MANUAL = Path(__file__).parents[3] / "docs/body.md"
+
+
+def test_the_manual_has_the_sizes_and_todays_estimates():
+    manual, summary = MANUAL.read_text("utf-8"), figure().summary()
+    assert sizes.sizes_table() in manual
+    assert f"| Mass with cells | {summary['mass_g']:.0f} g |" in manual
+    assert f"| {summary['tip_deg']:.0f}° |" in MANUAL.with_name("build.md").read_text("utf-8")
+
+
+def test_the_command_writes_these_files_and_the_figures(tmp_path):
+    folder = tmp_path / "new/folder"
+    (said,) = edgar_json("body", "-o", folder, "--variant", "Steel", "--clearance-mm", "0.4")
+    written = {path.name: path.read_bytes() for path in folder.iterdir()}
+    assert sorted(written) == sorted(said["files"])
+    _, files = exported("steel", 0.4)
+    assert all(written[f"{name}.stl"] == files[f"{name}.stl"] for name in PART_NAMES)
+    expected = figure(("steel", 0.4)).summary()
+    assert {key: said[key] for key in expected} == pytest.approx(expected, rel=0.005)
+    assert {"mass_g", "height_mm", "tip_deg", "gap_mm"} <= set(expected)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-o", "new", "--variant", "wyde"], "--variant: unknown variant 'wyde'; did you mean"),
+        (["-o", "new", "--clearance-mm", "nan"], "use 0.05 to 0.4"),
+        (["-o", "base.stl"], "this is a file"),
+        (["-o", "."], "head.stl: this is a folder"),
+    ],
+)
+def test_bad_input_is_refused_and_harms_no_file(tmp_path, arguments, message):
+    (tmp_path / "base.stl").write_text("earlier")
+    (tmp_path / "head.stl").mkdir()
+    assert message in edgar("body", *arguments, exits=2, cwd=tmp_path).stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["base.stl", "head.stl"]
+    assert (tmp_path / "base.stl").read_text() == "earlier"

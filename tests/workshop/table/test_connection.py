@@ -1,0 +1,60 @@
+"""What the page says when the server restarts, freezes or is full."""
+
+import threading
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from edgar_sim.cave.file import load_cave
+from edgar_workshop.table import server
+from edgar_workshop.table.address import new_secret
+from edgar_workshop.table.room import Room
+from tests.support.browser import TABLET
+from tests.support.table import served
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
+
+SEATS = ["Fox", "Owl", "Silly robot", "Nobody"]
+
+
+@pytest.mark.parametrize("guarded", [False, True], ids=["loopback", "with a secret"])
+def test_after_a_restart_the_page_says_that_the_round_ended_and_keeps_the_seats(tables, guarded):
+    room = Room(load_cave(), seed=1)
+    with served(room, secret=new_secret() if guarded else None) as address:
+        table = tables.visit(address, room, TABLET)
+        table.begin("person", "person", "random")
+    page, port = table.page, urlsplit(address).port
+    expect(page.locator("#offline")).to_contain_text("still running?")
+    with served(Room(load_cave(), 2), port=port, secret=new_secret() if guarded else None) as again:
+        if guarded:
+            expect(page.locator("#offline")).to_contain_text("ended the round. Scan its new code")
+            page.goto(again)
+        expect(page.locator("#caption")).to_contain_text("which ended the round")
+        expect(page.locator("#chairs button")).to_have_text(SEATS)
+        page.close()
+    expected = ("ERR_CONNECTION", "WebSocket", "403", again)
+    tables.troubles[:] = [t for t in tables.troubles if not any(e in str(t) for e in expected)]
+
+
+def test_a_frozen_server_is_named_until_it_answers_again(tables, monkeypatch):
+    table, thawed = tables.open(TABLET), threading.Event()
+    table.page.wait_for_selector("#setup")
+    monkeypatch.setattr(table.room, "advance", lambda _: thawed.wait())
+    try:
+        expect(table.page.locator("#offline:visible")).to_contain_text("does not answer")
+    finally:
+        monkeypatch.undo()
+        thawed.set()
+    expect(table.page.locator("#offline")).to_be_hidden()
+    table.begin()
+
+
+def test_one_page_too_many_is_told_so_and_joins_when_another_closes(tables, monkeypatch):
+    monkeypatch.setattr(server, "MOST_PAGES", 1)
+    first = tables.open(TABLET)
+    first.page.wait_for_selector("#setup")
+    page = tables.visit(first.page.url, first.room, TABLET).page
+    expect(page.locator("#offline")).to_contain_text("too many tabs")
+    first.page.close()
+    expect(page.locator("#setup")).to_be_visible()

@@ -1,0 +1,64 @@
+"""One round in Firefox, at an address with a secret, as a tablet would have."""
+
+import asyncio
+from pathlib import Path
+
+import pytest
+
+from edgar_sim.cave.file import load_cave
+from edgar_workshop.table.address import new_secret
+from edgar_workshop.table.room import Room
+from tests.support.browser import SEED, TABLET
+from tests.support.firefox import launched_firefox
+from tests.support.table import Clock, best_move, served
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
+
+MEASURE = Path(__file__).with_name("measure.js").read_text(encoding="utf-8").rstrip(";\n")
+DIE = "#die[aria-disabled=false]"
+PAUSE_S = 1.1  # WebDriver cannot stamp a press with a time, so the player really waits
+
+
+async def play(firefox, room):
+    async def pixel(field):
+        x, y = room.cave.fields[field].at_mm
+        at = await firefox.evaluate(f"import('./js/board.js').then((b) => b.onScreen([{x}, {-y}]))")
+        return at["x"], at["y"]
+
+    async def press(selector):
+        await firefox.stroke("touch", await firefox.middle(selector))
+
+    await press("#start")
+    await firefox.middle("#seats li")
+    await asyncio.sleep(PAUSE_S)
+    await press("#switch")
+    await firefox.middle(DIE)
+    game, meant = room.round.game, {}
+    while not await firefox.evaluate("!winner.hidden"):
+        await press(DIE)
+        await firefox.middle(".goal")
+        number, move = len(game.turns), best_move(room)
+        if number == 0:
+            assert await firefox.evaluate(f"(\n{MEASURE})()") == []
+        pointer, fields = [("touch", move[-1:]), ("touch", move), ("mouse", move)][len(meant) % 3]
+        await firefox.stroke(pointer, *[await pixel(field) for field in fields])
+        meant[number] = move[-1]
+        await firefox.middle("#die[aria-disabled=false], #winner")
+    return meant, await firefox.evaluate("caption.textContent")
+
+
+def test_a_round_by_touch_and_mouse_in_firefox(tmp_path):
+    room = Room(load_cave(), SEED)
+
+    async def run(address):
+        async with launched_firefox(tmp_path) as firefox:
+            await firefox.open(address)
+            await firefox.in_tab("browsingContext.setViewport", viewport=TABLET["viewport"])
+            return *await play(firefox, room), firefox.errors
+
+    with served(room, Clock(8), secret=new_secret()) as address:
+        meant, caption, errors = asyncio.run(run(address))
+    turns, burning = room.round.game.turns, room.cave.burning(room.arrangement)
+    assert {number: turns[number].path[-1] for number in meant} == meant
+    assert [turn.fire for turn in turns] == [turn.path[-1] in burning for turn in turns]
+    assert ("wins!" in caption, errors) == (True, [])

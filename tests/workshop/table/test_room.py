@@ -1,0 +1,251 @@
+"""Rounds at the table, through the messages that a page sends and gets."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from edgar_sim.cave.file import load_cave
+from edgar_workshop.game.bots import RandomBot
+from edgar_workshop.table.pictures import describe, pictures
+from edgar_workshop.table.room import Room
+from tests.support.table import Guest
+
+CAVE = load_cave()
+
+
+@pytest.fixture
+def guest():
+    return Guest(Room(CAVE, seed=1))
+
+
+def burning(guest):
+    return CAVE.burning(guest.room.arrangement)
+
+
+def roll_towards_fire(guest):
+    guest.roll_until(lambda now: any(route[-1] in burning(guest) for route in now["routes"]))
+    return next(route[-1] for route in guest.round["routes"] if route[-1] in burning(guest))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("side", ["light", "dark"])
+def test_bots_alone_play_to_a_win_and_another_round_has_other_fires(guest, side):
+    guest.start("memory", None, "memory", side=side)
+    while guest.round["phase"] != "won":
+        assert guest.round["hand"] is None
+        guest.wait_for("result")
+        assert guest.round["result"]["fire"] == (guest.round["trail"][0] in burning(guest))
+        guest.wait_for("roll", "won")
+    assert len(guest.round["seats"][guest.round["mover"]]["laid"]) == 6
+    before = burning(guest)
+    assert guest.say("again") is None
+    assert burning(guest) != before
+    assert (guest.round["side"], guest.round["turn"], guest.frame["on"]) == (side, 0, True)
+    assert [seat["chair"] for seat in guest.round["seats"]] == [0, 2]
+
+
+@pytest.mark.slow
+def test_bots_learn_from_peoples_moves_and_a_switched_off_edgar_teaches_nothing_false(monkeypatch):
+    seen = []
+    monkeypatch.setattr(RandomBot, "see", lambda _, sightings: seen.extend(sightings))
+    guest = Guest(Room(CAVE, seed=1))
+    guest.start("person", "person", "random")
+    for _ in range(8):
+        guest.wait_for("handover")
+        guest.roll()
+        guest.say("goal", field=guest.round["routes"][-1][-1])
+        while guest.round["phase"] == "move":
+            for on, ms in ((False, 200), (True, 560)):
+                guest.say("switch", on=on)
+                guest.wait(ms)
+        assert seen
+    assert {sighting.fire for sighting in seen} == {True, False}
+    assert all(sighting.fire == bool(sighting.fields & burning(guest)) for sighting in seen)
+
+
+def test_the_flame_pin_decides_and_not_the_plates(guest):
+    guest.start("person", "person")
+    goal = roll_towards_fire(guest)
+    guest.room.round.figure.scene.set_fault("sensor-open")
+    guest.say("goal", field=goal)
+    guest.wait_for("result")
+    assert guest.round["result"] == {"fire": False, "laid": None}
+
+
+def test_a_passing_fire_is_seen_and_heard_but_does_not_count(guest):
+    def passing(now):
+        hot = burning(guest)
+        return [r for r in now["routes"] if r[0] not in hot and r[-2] in hot and r[-1] not in hot]
+
+    guest.start("person", "person")
+    guest.roll_until(passing)
+    since = len(guest.heard)
+    guest.say("goal", field=passing(guest.round)[0][-1])
+    guest.wait_for("result")
+    assert len({frame["flame"] for frame in guest.frames(since)}) > 3  # it flickers
+    assert any(hz > 0 for frame in guest.frames(since) for _, _, hz in frame["tones"])
+    assert (guest.frame["flame"], guest.round["result"]["fire"]) == (0, False)
+
+
+def test_nothing_happens_until_edgar_is_switched_on(guest):
+    guest.say("start", side="light", seats=["memory", "person"])
+    guest.wait(3000)
+    assert (guest.round["phase"], guest.frame["on"]) == ("roll", False)
+    assert guest.say("roll") == "switch Edgar on first"
+
+
+@pytest.mark.parametrize("off_after_ms", [100, None])
+def test_switching_off_pauses_a_move_and_cannot_hide_a_fire(guest, off_after_ms):
+    guest.start("person", "person")
+    goal = roll_towards_fire(guest)
+    guest.say("goal", field=goal)
+    if off_after_ms:
+        guest.wait(off_after_ms)
+    else:
+        while guest.frame["at_mm"] != [*CAVE.fields[goal].at_mm, 0]:
+            guest.room.advance(1)
+    guest.say("switch", on=False)
+    where = guest.frame["at_mm"]
+    guest.wait(3000)
+    assert (guest.round["phase"], guest.frame["at_mm"], guest.frame["flame"]) == ("move", where, 0)
+    guest.say("switch", on=True)
+    guest.wait_for("result")
+    assert guest.round["result"]["fire"]
+
+
+def test_cards_are_sent_only_between_the_handover_and_the_end_of_that_turn(guest):
+    guest.start("person", "random", "person")
+    for _ in range(4):
+        guest.wait_for("handover")
+        guest.roll()
+        assert guest.round["hand"]["cards"] == guest.room.round.game.hands[guest.round["mover"]]
+        guest.finish_move()
+    rounds = [news["round"] for news in guest.heard if news.get("round")]
+    assert {now["mover"] for now in rounds} == {0, 1, 2}
+    for now in rounds:
+        hidden = now["phase"] == "handover" or now["mover"] == 1
+        assert (now["hand"] and now["hand"]["player"]) == (None if hidden else now["mover"])
+        rest = json.dumps({**now, "hand": None, "seats": None, "result": None})
+        assert not any(colour in rest for colour in CAVE.colours)
+
+
+def test_a_lone_person_needs_no_handover_and_cannot_play_for_a_bot(guest):
+    guest.start("memory", "person")
+    assert guest.say("roll") == "it is a bot's turn"
+    guest.wait_for("result")
+    guest.wait_for("roll", "handover")
+    assert (guest.round["phase"], guest.round["mover"]) == ("roll", 1)
+    assert {news["round"]["hand"]["player"] for news in guest.heard if news.get("round")} == {1}
+
+
+def test_nothing_that_a_player_is_sent_depends_on_the_plates_until_edgar_meets_them():
+    other = replace(CAVE, plates=dict(zip("ab", reversed(CAVE.plates.values()), strict=True)))
+    guests = [Guest(Room(cave, seed=1)) for cave in (CAVE, other)]
+    for guest in guests:
+        maker = Guest(guest.room, "workbench")
+        guest.start("person", "person")
+        guest.roll()
+        assert len(maker.latest["state"]["workbench"]["magnets_mm"]) == 8
+    assert burning(guests[0]) != other.burning(guests[1].room.arrangement)
+    assert guests[0].heard == guests[1].heard
+    assert (describe(CAVE), pictures(CAVE)) == (describe(other), pictures(other))
+
+
+def test_the_workbench_shows_the_rounds_plates_and_leaves_the_round_alone(guest):
+    guest.start("memory", "memory")
+    guest.wait_for("move")
+    before = guest.round
+    guest.say("look", view="workbench")
+    bench = guest.latest["state"]["workbench"]
+    assert {CAVE.gem_field_at(at) for at in bench["magnets_mm"]} == burning(guest)
+    guest.say("drop", at_mm=bench["magnets_mm"][0])
+    guest.wait(2000)
+    _, field_mt, duty = guest.frame["samples"][-1]
+    assert abs(field_mt) > bench["on_mt"] > bench["off_mt"] > 0
+    assert duty == guest.frame["flame"] > 0
+    guest.say("lift", on=True)
+    guest.wait(400)
+    assert guest.frame["flame"] == 0
+    since = len(guest.heard)
+    guest.say("look", view="game")
+    assert guest.round == before
+    guest.wait(200)
+    assert not any("workbench" in news or "samples" in news for news in guest.heard[since:])
+
+
+def test_each_plate_on_the_workbench_holds_its_own_magnets():
+    for seed in range(6):
+        bench = Guest(Room(CAVE, seed), "workbench").latest["state"]["workbench"]
+        for number, plate in enumerate(bench["plates"]):
+            xs, ys = zip(*plate["corners_mm"], strict=True)
+            inside = [
+                min(xs) < x < max(xs) and min(ys) < y < max(ys) for x, y in bench["magnets_mm"]
+            ]
+            assert inside == [n // 4 == number for n in range(8)]
+
+
+def test_a_reload_resumes_in_the_middle_of_a_move_and_two_tabs_agree(guest):
+    guest.start("person", "person")
+    guest.roll_until(lambda now: now["roll"] == 3)
+    guest.say("step", field=guest.round["steps"][0])
+    guest.wait(100)
+    guest.room.leave(guest.visitor)
+    guest.wait(1000)
+    first, second = Guest(guest.room), Guest(guest.room)
+    assert (first.round, first.frame["at_mm"]) == (guest.round, guest.frame["at_mm"])
+    second.finish_move()
+    assert first.round == second.round
+    assert "no goal" in first.say("goal", field=guest.round["routes"][-1][-1])
+
+
+@pytest.mark.slow
+def test_edgar_stays_awake_through_a_long_think(guest):
+    guest.start("person", "person")
+    guest.say("goal", field=roll_towards_fire(guest))
+    guest.wait_for("result")
+    guest.roll()
+    for _ in range(11 * 60):
+        guest.room.advance(125)
+        assert guest.frame["flame"] > 0  # asleep, he would put it out
+
+
+def test_a_table_at_rest_sends_nothing(guest):
+    guest.start("person", "person")
+    since = len(guest.heard)
+    guest.wait(2000)
+    assert guest.heard[since:] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "[" * 2000,
+        b"\xff\x00",
+        "null",
+        '{"do": "fly"}',
+        '{"do": ["roll"]}',
+        '{"do": "roll", "to": 4}',
+        '{"do": "again"}',
+        '{"do": "reveal"}',
+        '{"do": "lift", "on": true}',
+        '{"do": "switch", "on": "no"}',
+        '{"do": "drag", "at_mm": [NaN, 0]}',
+        '{"do": "drag", "at_mm": [1e999, 0]}',
+        '{"do": "drag", "at_mm": [1]}',
+        '{"do": "goal", "field": "nowhere"}',
+        '{"do": "step", "field": "start"}',
+        '{"do": "start", "side": "top", "seats": ["person", "person"]}',
+        '{"do": "start", "side": "dark", "seats": ["person", null]}',
+        '{"do": "start", "side": "dark", "seats": ["person", "wizard"]}',
+    ],
+)
+def test_a_bad_message_is_refused_and_changes_nothing(guest, text):
+    guest.start("person", "person")
+    guest.roll()
+    before = guest.round, guest.frame, guest.room.arrangement
+    guest.room.receive(guest.visitor, text)
+    assert guest.heard[-1]["type"] == "refused"
+    guest.wait(100)
+    assert (guest.round, guest.frame, guest.room.arrangement) == before
