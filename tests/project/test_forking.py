@@ -1,4 +1,4 @@
-"""docs/forking.md, followed from top to bottom. An emulated board stands in for the real one."""
+"""docs/change/forking.md, followed from top to bottom, with an emulated board for the real one."""
 
 import os
 import re
@@ -56,7 +56,7 @@ def run_lines(lines, folder):
 def test_the_eye_glows_from_first_edit_to_junit_file(tmp_path):
     shutil.copytree(ROOT / "firmware", tmp_path / "firmware")
     said = []
-    for name, language, text in BLOCK.findall((ROOT / "docs/forking.md").read_text("utf-8")):
+    for name, language, text in BLOCK.findall((ROOT / "docs/change/forking.md").read_text("utf-8")):
         if name:
             (tmp_path / name).write_text(text)
         elif language == "diff":

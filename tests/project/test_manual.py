@@ -18,11 +18,15 @@ from tests.support.runtime import runtime_path
 from tests.support.workbench import noisy, served_model
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]
 # These wait for a person or a board. Their own tests run them; here their options are checked.
 ONLY_PARSED = {"flash", "emulate", "calibrate", "monitor", "play"}
 TESTED_APART = {"forking.md"}
 MISFIRE = "t_ms,adc\n0,2048\n100,3300\n200,2048\n400,2048\n"
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page, language):
@@ -36,7 +40,7 @@ def shell_lines(page):
 
 def pages_with(language):
     chosen = [page for page in PAGES if blocks(page, language) and page.name not in TESTED_APART]
-    return pytest.mark.parametrize("page", chosen, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", chosen, ids=name_of)
 
 
 def run_shown(name, arguments, folder, page):
@@ -45,7 +49,9 @@ def run_shown(name, arguments, folder, page):
         typer.main.get_command(build_app()).commands[name].make_context(name, arguments)
     elif name == "settings":
         with served_model(noisy(2048)) as port:
-            if page.name == "build.md":  # by now its reader has flashed this variant
+            if (
+                name_of(page) == "docs/build/README.md"
+            ):  # by now its reader has flashed this variant
                 edgar("settings", "--variant", "wide", "--port", port)
             printed = edgar(name, *arguments, "--port", port).stdout
         if redirect:
@@ -88,7 +94,7 @@ def test_every_python_example_passes(page, tmp_path):
             test()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / file if file else page
@@ -100,18 +106,28 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [name for name in map(name_of, PAGES[1:]) if name not in readme] == []
+
+
+def test_the_pages_that_the_source_names_exist():
+    files = [file for top in ("firmware", "host", "sim") for file in (ROOT / top).rglob("*.py")]
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
+    named = set(re.findall(r"docs/[\w/-]+\.md", source))
+    assert named
+    assert named - set(map(name_of, PAGES)) == set()
 
 
 def test_the_tests_that_the_manual_names_exist():
-    named = set(re.findall(r"`(test_\w+)`", (ROOT / "docs/testing.md").read_text(encoding="utf-8")))
+    named = set(
+        re.findall(r"`(test_\w+)`", (ROOT / "docs/test/targets.md").read_text(encoding="utf-8"))
+    )
     code = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/**/test_*.py"))
     assert named
     assert named - set(re.findall(r"def (test_\w+)", code)) == set()
 
 
 def test_the_protocol_page_has_every_command_and_status_field():
-    page = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/change/protocol.md").read_text(encoding="utf-8")
     desk = Desk()
     words = [*desk.client.ask("help").words, *desk.status()]
     assert [word for word in words if not re.search(rf"`{word}[` ]", page)] == []

@@ -109,4 +109,4 @@ def test_the_docs_have_this_netlists_diagram_and_parts_list():
         for svg in ((DOCS / "images/rig.svg").read_bytes(), rig_wiring_svg())
     )
     assert "".join(stored.itertext()).split() == "".join(drawn.itertext()).split()
-    assert RIG.parts_table() in (DOCS / "rig.md").read_text("utf-8")
+    assert RIG.parts_table() in (DOCS / "test/rig.md").read_text("utf-8")

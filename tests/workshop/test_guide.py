@@ -15,7 +15,7 @@ from edgar_workshop.kit.measures import paper_tip_deg
 from edgar_workshop.stack import Stack
 
 DOCS = Path(__file__).parents[2] / "docs"
-GUIDE = (DOCS / "build.md").read_text("utf-8")
+GUIDE = (DOCS / "build/README.md").read_text("utf-8")
 REDRAW = "stale: run `python -m docs.images.redraw docs/images`"
 
 

@@ -80,7 +80,7 @@ def test_what_a_port_cannot_do_is_refused_before_it_is_looked_for():
 
 
 def test_the_manuals_table_of_capabilities_is_the_codes():
-    page = (Path(__file__).parents[3] / "docs/testing.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/test/targets.md").read_text(encoding="utf-8")
     header, _, *rows = (
         [cell.strip(" `") for cell in line.split("|")[1:-1]]
         for line in re.search(r"^\| It can .*?\n\n", page, re.M | re.S)[0].strip().splitlines()

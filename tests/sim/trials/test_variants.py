@@ -53,7 +53,7 @@ def test_wide_holds_10_mm_and_1_degree_once_calibrated():
 
 @pytest.mark.slow
 def test_wide_plays_before_he_is_calibrated():
-    """Errors are then rare but not impossible, so there is no large count: see docs/variants.md."""
+    """Errors are then rare but not impossible, so no large count (docs/build/variants.md)."""
     assert_holds(DESIGNS["wide"], 500)
 
 

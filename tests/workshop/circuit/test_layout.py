@@ -63,7 +63,7 @@ def test_a_missing_link_is_an_open_net(link, net):
 
 
 def test_the_guides_bridge_in_place_of_q1_powers_the_sensor():
-    guide = (Path(__file__).parents[3] / "docs/build.md").read_text("utf-8")
+    guide = (Path(__file__).parents[3] / "docs/build/README.md").read_text("utf-8")
     bridge = re.search(r"without Q1, bridge (\w\d) to (\w\d)", guide).groups()
     assert bridge == LAYOUT.parts["Q1"][1:]  # its source and drain, whose holes are then free
     assert faults(replace(LAYOUT, links=(*LAYOUT.links, bridge))) == ["short: V33 and VCC"]

@@ -59,7 +59,7 @@ def _sections(cave: Cave, paper: Paper, variant: Variant) -> list[tuple[str, lis
     cards = ", ".join(map(card_name, sorted({layers.board_mm, THIN_MM, THICK_MM})))
     before = [
         "This design has been simulated, but not yet built physically. Follow the build guide, "
-        "docs/build.md, which has the electronics and the checks to make before you glue."
+        "docs/build/README.md, which has the electronics and the checks to make before you glue."
     ]
     if variant.bias:
         before.append(
