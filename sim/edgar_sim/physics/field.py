@@ -9,9 +9,9 @@ import numpy as np
 from edgar_hardware.figure import RIM_RADIUS_MM
 from edgar_sim.cave.layout import Point
 from edgar_sim.physics.build import Build
-from edgar_sim.physics.magnet import magnet_tables
-from edgar_sim.physics.steel import steel_tables
-from edgar_sim.physics.table import Floats
+from edgar_sim.physics.magnet import magnet_grids
+from edgar_sim.physics.radial_grid import Floats
+from edgar_sim.physics.steel import steel_grids
 
 __all__ = ["Floats", "MagnetField", "lean_direction"]
 
@@ -27,10 +27,10 @@ class MagnetField:
     def __init__(self, magnets_mm: Sequence[Point], build: Build, seed: int = 0) -> None:
         positions = np.array(magnets_mm, dtype=float).reshape(-1, 2)
         if build.bias:
-            self._tables = steel_tables(build.diameter_mm, build.height_mm, build.bias)
+            self._grids = steel_grids(build.diameter_mm, build.height_mm, build.bias)
             poles = [1] * len(positions)
         else:
-            self._tables = magnet_tables(build.diameter_mm, build.height_mm)
+            self._grids = magnet_grids(build.diameter_mm, build.height_mm)
             poles = _poles(build.polarity, len(positions), seed)
         # He turns about the point of his rim that stays on the board.
         tilt, direction = math.radians(build.tilt_deg), lean_direction(seed)
@@ -48,11 +48,11 @@ class MagnetField:
         radius_squared = dx_mm * dx_mm
         radius_squared += dy_mm * dy_mm
         height_mm = self._gap_mm + lift_mm
-        per_disc = self._tables.upright.lookup(radius_squared, height_mm)
+        per_disc = self._grids.upright.lookup(radius_squared, height_mm)
         if self._lean:
             outward = dx_mm * self._lean[0] + dy_mm * self._lean[1]
             outward /= np.sqrt(radius_squared + 1e-12)
-            per_disc += outward * self._tables.outward.lookup(radius_squared, height_mm)
+            per_disc += outward * self._grids.outward.lookup(radius_squared, height_mm)
         return np.einsum("d,dp->p", self._weights_mt, per_disc)  # type: ignore[no-any-return]
 
     def at_mt(self, point_mm: Point, lift_mm: float = 0.0) -> float:

@@ -12,8 +12,9 @@ from functools import cache, lru_cache
 import numpy as np
 
 from edgar_hardware.variants import BiasMagnet
-from edgar_sim.physics.magnet import DiscTables, magnet_tables
-from edgar_sim.physics.table import FARTHEST_MM, LOWEST_MM, Floats, RadialTable
+from edgar_sim.physics.magnet import DiscGrids, cuboid_field, magnet_grids
+from edgar_sim.physics.radial_grid import FARTHEST_MM, LOWEST_MM, Floats, RadialGrid
+from edgar_sim.physics.spline import spline_weights
 
 SUSCEPTIBILITY = 1000  # mild steel; in so flat a disc, its shape matters far more
 
@@ -29,8 +30,6 @@ class SteelDisc:
     """Its top is at z = 0. Vectors have x, y and z along their last axis."""
 
     def __init__(self, diameter_mm: float, height_mm: float) -> None:
-        from scipy.linalg import lu_factor
-
         width_mm = diameter_mm / _CELLS_ACROSS
         steps = np.arange(_CELLS_ACROSS) - (_CELLS_ACROSS - 1) / 2
         grid = _lattice(steps, steps, [0])
@@ -39,59 +38,47 @@ class SteelDisc:
         self._centres_mm = cells * width_mm - (0, 0, height_mm / 2)
         # Cells are alike, so their coupling depends only on how many steps lie between them.
         apart = np.arange(1 - _CELLS_ACROSS, _CELLS_ACROSS)
-        coupling = self._h_of_a_cell(_lattice(apart, apart, [0]) * width_mm)
+        coupling = cuboid_field(self._size_mm, _lattice(apart, apart, [0]) * width_mm)
         dx, dy, _ = np.moveaxis(np.rint(cells[:, None] - cells).astype(int) - apart[0], -1, 0)
         matrix = coupling[dx * len(apart) + dy].swapaxes(1, 2).reshape(cells.size, cells.size)
-        self._system = lu_factor(np.eye(cells.size) / SUSCEPTIBILITY - matrix)
+        self._system = np.eye(cells.size) / SUSCEPTIBILITY - matrix
 
     def change(self, bias: BiasMagnet, sensors_mm: Floats, tilt: float = 0) -> Floats:
         """At each of these places, for a remanence of 1. The figure's top leans towards +x."""
-        from scipy.linalg import lu_solve
-
         axis = np.array([math.sin(tilt), 0, math.cos(tilt)])
         to_cells_mm = self._centres_mm - sensors_mm[:, None]
         applied = _magnet_field(bias, axis, to_cells_mm).reshape(len(sensors_mm), -1)
-        polarisation = lu_solve(self._system, applied.T).T.reshape(to_cells_mm.shape)
+        polarisation = np.linalg.solve(self._system, applied.T).T.reshape(to_cells_mm.shape)
         # Two dipoles a cell, at the Gauss points of its height.
         spread_mm = np.array([0, 0, self._size_mm[2] / math.sqrt(12)])
         seen = sum(_dipole_field(axis, to_cells_mm + side * spread_mm) for side in (1, -1))
         change: Floats = (seen * polarisation).sum(axis=(1, 2)) * self._size_mm.prod() / 2
         return change
 
-    def _h_of_a_cell(self, observers_mm: Floats) -> Floats:
-        """For each observer, the 3×3 matrix from the cell's polarisation to μ0 H."""
-        from magpylib.magnet import Cuboid
-
-        cells = [Cuboid(polarization=unit, dimension=self._size_mm) for unit in np.eye(3)]
-        return np.stack(
-            [cell.getB(observers_mm) - cell.getJ(observers_mm) for cell in cells], axis=-1
-        )
-
 
 @lru_cache(maxsize=8)
-def steel_tables(diameter_mm: float, height_mm: float, bias: BiasMagnet) -> DiscTables:
+def steel_grids(diameter_mm: float, height_mm: float, bias: BiasMagnet) -> DiscGrids:
     """The magnet leans with the sensor, so `outward` is the first-order change with that angle."""
-    from scipy.interpolate import RectBivariateSpline
-
     disc = SteelDisc(diameter_mm, height_mm)
     inner_mm = _RADII_IN_DIAMETERS * max(diameter_mm, bias.disc.diameter_mm)
     outer_mm = np.geomspace(inner_mm[-1], FARTHEST_MM, _OUTER_RADII + 1)[1:]
     radii_mm = np.concatenate([inner_mm, outer_mm])
     places_mm = _lattice(radii_mm, [0], _HEIGHTS_MM)
 
-    def table(solve: Callable[[], Floats]) -> RadialTable:
-        @cache
-        def spline() -> RectBivariateSpline:
-            return RectBivariateSpline(radii_mm, np.log(_HEIGHTS_MM), solve().reshape(shape))
+    def grid(solve: Callable[[], Floats]) -> RadialGrid:
+        solved = cache(lambda: solve().reshape(len(radii_mm), -1).T)
 
-        shape = len(radii_mm), len(_HEIGHTS_MM)
-        return RadialTable(lambda radii, heights: spline()(radii, np.log(heights)).T)
+        def between(radii: Floats, heights: Floats) -> Floats:
+            by_height = spline_weights(np.log(_HEIGHTS_MM), np.log(heights))
+            return by_height @ solved() @ spline_weights(radii_mm, radii).T
+
+        return RadialGrid(between)
 
     def per_radian() -> Floats:
         out, back = (disc.change(bias, places_mm, side * _SMALL_TILT) for side in (1, -1))
         return (out - back) / (2 * _SMALL_TILT)
 
-    return DiscTables(table(lambda: disc.change(bias, places_mm)), table(per_radian))
+    return DiscGrids(grid(lambda: disc.change(bias, places_mm)), grid(per_radian))
 
 
 def _lattice(*axes: "Floats | list[int] | np.ndarray") -> Floats:
@@ -99,13 +86,13 @@ def _lattice(*axes: "Floats | list[int] | np.ndarray") -> Floats:
 
 
 def _magnet_field(bias: BiasMagnet, axis: Floats, from_sensor_mm: Floats) -> Floats:
-    tables = magnet_tables(bias.disc.diameter_mm, bias.disc.height_mm)
+    grids = magnet_grids(bias.disc.diameter_mm, bias.disc.height_mm)
     along_mm = from_sensor_mm @ axis
     aside_mm = from_sensor_mm - along_mm[..., None] * axis
     radius_squared_mm2 = np.square(aside_mm).sum(axis=-1)
     below_face_mm = bias.above_mm - along_mm
-    axial, radial = (table.lookup(radius_squared_mm2, below_face_mm) for table in tables)
-    # The tables are for above a magnet. Below it, the radial part points the other way.
+    axial, radial = (grid.lookup(radius_squared_mm2, below_face_mm) for grid in grids)
+    # The grids are for above a magnet. Below it, the radial part points the other way.
     inwards = radial / np.sqrt(radius_squared_mm2 + 1e-12)
     field: Floats = axial[..., None] * axis - inwards[..., None] * aside_mm
     return field

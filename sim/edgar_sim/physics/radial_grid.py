@@ -1,4 +1,4 @@
-"""A field that is symmetric about a vertical axis, tabulated by radius and height."""
+"""A field that is symmetric about a vertical axis, computed on a grid of radius and height."""
 
 import math
 from collections.abc import Callable
@@ -13,14 +13,14 @@ LOWEST_MM = 0.25
 FARTHEST_MM = 500  # the field beyond is below a microtesla for any magnet that fits a plate
 
 # Columns are even in the square root of the radius and rows in the logarithm of the height,
-# so the table is fine where the field bends.
+# so the grid is fine where the field bends.
 _COLUMNS = 900
 _COLUMNS_PER_ROOT_MM = (_COLUMNS - 2) / math.sqrt(FARTHEST_MM)
 _ROW_STEP = 0.03
 _ROWS = 250  # up to about 430 mm
 
 
-class RadialTable:
+class RadialGrid:
     """`compute(radii_mm, heights_mm)` gives a row for each height, when that is first needed."""
 
     def __init__(self, compute: Callable[[Floats, Floats], Floats]) -> None:
