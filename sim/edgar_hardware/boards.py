@@ -13,7 +13,7 @@ _DEFAULT_PINS = dict(zip(KEYS[FIRST_PIN:], DEFAULTS[FIRST_PIN:], strict=True))
 
 
 @dataclass(frozen=True)
-class Board:
+class BoardType:
     name: str
     usb_id: tuple[int, int]  # vendor and product, as MicroPython's build for it reports them
     pins: Mapping[str, int | None] = field(default_factory=dict)  # where they are not the defaults
@@ -26,9 +26,9 @@ class Board:
         return {**_DEFAULT_PINS, **self.pins}
 
 
-PICO = Board("pico", (0x2E8A, 0x0005))
+PICO = BoardType("pico", (0x2E8A, 0x0005))
 # Its GP16 is a WS2812, GP17 to GP25 are pads underneath, and it senses neither USB nor its supply.
-RP2040_ZERO = Board(
+RP2040_ZERO = BoardType(
     "rp2040-zero",
     (0x2E8A, 0x101F),
     {

@@ -4,6 +4,7 @@ from edgar_firmware.config.schema import FIRST_ADC_PIN
 
 SUPPLY_V = 3.3
 BOOT_CLOCK_HZ = 125_000_000
+WATCHDOG_STOP = (0x4005B000, 1 << 30)  # address and value: clears ENABLE in its control register
 
 ADC_CODES = 4096
 MID_SCALE_COUNTS = ADC_CODES // 2

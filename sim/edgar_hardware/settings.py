@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from edgar_firmware.config.schema import NO_PIN, REGULATOR_PIN, pwm_slice
 from edgar_hardware.errors import InputError, match_name, quoted
-from edgar_hardware.files.tables import match_keys
+from edgar_hardware.files.toml import match_keys
 from edgar_hardware.schemas import OUR_SCHEMA, Schema
 from edgar_hardware.variants import VARIANT_NAMES, variant_named
 

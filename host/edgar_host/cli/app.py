@@ -43,7 +43,8 @@ _COMMANDS = (
 )
 
 
-def build_app() -> "typer.Typer":
+def build_app(called: str | None = None) -> "typer.Typer":
+    """With only the command that is `called`; with all, if that is not a command's name."""
     import typer  # here, so that Ctrl-C during the import is caught too
 
     app = typer.Typer(
@@ -54,8 +55,10 @@ def build_app() -> "typer.Typer":
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in _COMMANDS:
-        app.command(module.rpartition(".")[2])(import_module(module).command)
+    app.callback()(lambda: None)  # or typer would take a lone command for the whole program
+    modules = {module.rpartition(".")[2]: module for module in _COMMANDS}
+    for name in [called] if called in modules else modules:
+        app.command(name)(import_module(modules[name]).command)
     return app
 
 
@@ -64,7 +67,7 @@ def main() -> None:
         _treat_termination_as_ctrl_c()
         _guard_stdout()
         try:
-            build_app()(prog_name="edgar")
+            build_app(*sys.argv[1:2])(prog_name="edgar")
         finally:
             print(end="", flush=True)
     except KeyboardInterrupt:

@@ -49,7 +49,7 @@ Variant = Annotated[
         "--variant", metavar="NAME", help=f"Sensor, plates and thresholds: {', '.join(VARIANTS)}."
     ),
 ]
-Board = Annotated[
+BoardName = Annotated[
     str | None,
     typer.Option("--board", metavar="NAME", help=f"Store this board's pins: {', '.join(BOARDS)}."),
 ]

@@ -10,7 +10,14 @@ import pydantic
 
 from edgar_hardware import limits
 from edgar_hardware.errors import InputError, match_name, prefix_errors, quoted
-from edgar_hardware.files.tables import FORMAT_VERSION, Format, Pair, Table, check_table, read_toml
+from edgar_hardware.files.toml import (
+    FORMAT_VERSION,
+    Format,
+    Pair,
+    Section,
+    check_section,
+    read_toml,
+)
 from edgar_sim.cave.layout import SIDES, START, Cave, Field, Point
 from edgar_sim.cave.playability import each_problem
 
@@ -37,22 +44,22 @@ _Spot = Annotated[list[Annotated[float, pydantic.Field(ge=-1000, le=1000)]], Pai
 _Paths = Annotated[list[Annotated[list[str], Pair]], pydantic.Field(max_length=limits.CAVE_PATHS)]
 
 
-class _FieldTable(Table):
+class _FieldSection(Section):
     at_mm: _Spot
     gem: _Name | None = None
 
 
-class _PathsTable(Table):
+class _PathsSection(Section):
     light: _Paths
     dark: _Paths
 
 
-class _CaveTable(Table):
+class _CaveSection(Section):
     format: Format = FORMAT_VERSION
     name: _Name = "Cave"
     size_mm: float = pydantic.Field(ge=40, le=2000)
-    fields: dict[str, _FieldTable] = pydantic.Field(max_length=limits.CAVE_FIELDS)
-    paths: _PathsTable
+    fields: dict[str, _FieldSection] = pydantic.Field(max_length=limits.CAVE_FIELDS)
+    paths: _PathsSection
     plates: dict[str, Annotated[list[_Spot], pydantic.Field(max_length=limits.PLATE_MAGNETS)]]
 
 
@@ -78,7 +85,7 @@ def _built_in_cave() -> Cave:
 def _read(path: Path) -> Cave:
     data = read_toml(path)
     with prefix_errors(path):
-        table = check_table(_CaveTable, data)
+        table = check_section(_CaveSection, data)
         fields = _fields(table)
         paths = {side: _paths(side, getattr(table.paths, side), fields) for side in SIDES}
         return Cave(table.name, table.size_mm, fields, paths, _plates(table))
@@ -96,7 +103,7 @@ def _distinct_names(key: str, names: Iterable[str]) -> list[str]:
     return list(by_folded.values())
 
 
-def _fields(table: _CaveTable) -> dict[str, Field]:
+def _fields(table: _CaveSection) -> dict[str, Field]:
     # One colour may be spelled in several letter cases: the commonest spelling stands.
     spellings = Counter(entry.gem for entry in table.fields.values() if entry.gem)
     colours = {gem.casefold(): gem for gem, _ in reversed(spellings.most_common())}
@@ -127,7 +134,7 @@ def _paths(
     return tuple(paths.values())
 
 
-def _plates(table: _CaveTable) -> dict[str, tuple[Point, ...]]:
+def _plates(table: _CaveSection) -> dict[str, tuple[Point, ...]]:
     if len(table.plates) != 2:
         raise InputError(f"plates: a cave has two plates, not {len(table.plates)}; list two")
     names = _distinct_names("plates", table.plates)

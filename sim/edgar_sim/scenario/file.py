@@ -6,7 +6,7 @@ from typing import Any
 
 from edgar_hardware import limits
 from edgar_hardware.errors import InputError, prefix_errors
-from edgar_hardware.files.tables import match_keys, read_toml
+from edgar_hardware.files.toml import match_keys, read_toml
 from edgar_hardware.firmware import Firmware
 from edgar_sim.cave.layout import Cave
 from edgar_sim.scenario.route import Route

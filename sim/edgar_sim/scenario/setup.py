@@ -7,12 +7,12 @@ from pydantic import Field
 
 from edgar_hardware.boards import chosen_settings
 from edgar_hardware.errors import InputError, match_name, prefix_errors
-from edgar_hardware.files.tables import (
+from edgar_hardware.files.toml import (
     FORMAT_VERSION,
     AcceptTuple,
     Format,
-    Table,
-    check_table,
+    Section,
+    check_section,
     keyword,
     match_keys,
 )
@@ -29,16 +29,16 @@ from edgar_sim.physics.build import POLARITIES, Build, check_range, ranges
 _Names = Annotated[list[str], AcceptTuple]
 
 
-class _SteelTable(Table):
+class _SteelSection(Section):
     diameter_mm: float | None = None
     height_mm: float | None = None
 
 
-class _MagnetTable(_SteelTable):
+class _MagnetSection(_SteelSection):
     remanence_mt: float | None = None
 
 
-class _SetupTable(Table):
+class _SetupSection(Section):
     format: Format = FORMAT_VERSION
     side: Annotated[str, keyword(*SIDES)] = SIDES[0]
     left: str | None = None
@@ -47,8 +47,8 @@ class _SetupTable(Table):
     magnets: _Names | None = None
     variant: str | None = None
     board: str | None = None
-    magnet: _MagnetTable | None = None
-    steel: _SteelTable | None = None
+    magnet: _MagnetSection | None = None
+    steel: _SteelSection | None = None
     polarity: Annotated[str, keyword(*POLARITIES)] = Build.polarity
     gap_mm: float | None = None
     tilt_deg: float = 0
@@ -59,7 +59,7 @@ class _SetupTable(Table):
     ticks_ms: int = Field(0, ge=0, lt=TICKS_PERIOD)
 
 
-SETUP_KEYS = tuple(_SetupTable.model_fields)
+SETUP_KEYS = tuple(_SetupSection.model_fields)
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Setup:
 
 def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = None) -> Setup:
     firmware = firmware or load_firmware()
-    table = check_table(_SetupTable, data)
+    table = check_section(_SetupSection, data)
     if START not in cave.fields:
         raise InputError("the cave has no field named start, where Edgar begins; add one")
     arrangement = _arrangement(cave, table)
@@ -111,7 +111,7 @@ def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = No
     )
 
 
-def _variant(table: _SetupTable, schema: Schema) -> Variant:
+def _variant(table: _SetupSection, schema: Schema) -> Variant:
     """The variant named by the key `variant` or by `settings`; the two must agree."""
     with prefix_errors("settings"):
         stored = match_keys(table.settings, schema.rows, "setting")
@@ -125,7 +125,7 @@ def _variant(table: _SetupTable, schema: Schema) -> Variant:
     return variant
 
 
-def _build(table: _SetupTable, variant: Variant) -> Build:
+def _build(table: _SetupSection, variant: Variant) -> Build:
     if table.steel and not variant.senses_steel:
         raise InputError(f'steel: a {variant.name} dragon cannot sense it; add variant = "steel"')
     if table.magnet and variant.senses_steel:
@@ -146,7 +146,7 @@ def _check_ranges(numbers: dict[str, float], variant: Variant) -> None:
             check_range(value, ranges(variant)[key])
 
 
-def _arrangement(cave: Cave, table: _SetupTable) -> Arrangement:
+def _arrangement(cave: Cave, table: _SetupSection) -> Arrangement:
     if table.rotation not in ROTATIONS:
         raise InputError(f"rotation: {table.rotation} is not possible; use 0, 90, 180 or 270")
     with prefix_errors("left"):

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from edgar_firmware.config.schema import HIGHEST_PIN
 from edgar_hardware import limits
 from edgar_hardware.errors import InputError, quoted
-from edgar_hardware.files.tables import AcceptTuple, Pair, Table, check_table, keyword, match_keys
+from edgar_hardware.files.toml import AcceptTuple, Pair, Section, check_section, keyword, match_keys
 from edgar_sim.physics.sensor import FAULTS
 
 _Offset = Annotated[list[Annotated[float, Field(ge=-200, le=200)]], Pair, AcceptTuple]
@@ -15,52 +15,52 @@ _Gpio = Annotated[int, Field(ge=0, le=HIGHEST_PIN)]
 _Level = Annotated[int, Field(ge=0, le=1)]
 
 
-class Switch(Table):
+class Switch(Section):
     switch: Annotated[Literal["on", "off"], keyword("on", "off")]
 
 
-class Slide(Table):
+class Slide(Section):
     slide: list[str] = Field(min_length=1)
     speed_mm_s: float = Field(300, ge=1, le=10_000)
     offset_mm: _Offset = Field(default_factory=lambda: [0.0, 0.0])
 
 
-class Place(Table):
+class Place(Section):
     place: str
     offset_mm: _Offset = Field(default_factory=lambda: [0.0, 0.0])
 
 
-class Wait(Table):
+class Wait(Section):
     wait_ms: float = Field(ge=0)
 
 
-class Fault(Table):
+class Fault(Section):
     fault: Annotated[str, keyword(*FAULTS)]
 
 
-class Battery(Table):
+class Battery(Section):
     battery_v: float = Field(ge=0, le=5.5)
 
 
-class SetPin(Table):
+class SetPin(Section):
     set_pin: _Gpio
     level: _Level
 
 
-class Expect(Table):
+class Expect(Section):
     expect: Annotated[str, keyword("fire", "dark", "sound", "silence")]
 
 
-class ExpectMagnets(Table):
+class ExpectMagnets(Section):
     expect_magnets: int = Field(ge=0, le=limits.SIMULATED_MS)
 
 
-class ExpectPin(Table):
+class ExpectPin(Section):
     expect_pin: _Gpio
     level: _Level
 
 
-class ExpectHz(Table):
+class ExpectHz(Section):
     expect_hz: Annotated[list[Annotated[float, Field(ge=0)]], Pair, AcceptTuple]
 
     @field_validator("expect_hz")
@@ -71,7 +71,7 @@ class ExpectHz(Table):
         return bounds
 
 
-class ExpectEvent(Table):
+class ExpectEvent(Section):
     expect_event: str
     count: int = Field(1, ge=0, le=limits.SIMULATED_MS)
 
@@ -97,7 +97,7 @@ def parse_step(data: Any) -> Step:
     for key in table:
         if key not in kind.model_fields:
             raise InputError(f"{key} does not go with {actions[0]}; remove it")
-    return check_table(kind, table)
+    return check_section(kind, table)
 
 
 def check_gpio(gpio: object) -> int:

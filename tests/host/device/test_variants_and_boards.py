@@ -17,7 +17,7 @@ from edgar_hardware.settings import DEFAULT_SETTINGS, check_settings, stored_fil
 from edgar_hardware.variants import VARIANTS
 from edgar_host import open_dragon
 from edgar_host.cli.device import flash
-from edgar_host.device.diagnostics import settings as settings_command
+from edgar_host.device import settings as settings_command
 from edgar_host.device.diagnostics.calibrate import calibrate
 from edgar_host.device.diagnostics.doctor import Doctor, Verdict
 from edgar_host.device.flashing.remote import RawRepl
@@ -171,7 +171,7 @@ def test_a_variant_that_needs_calibration_or_lacks_its_thresholds_says_so():
 def test_a_variant_of_a_later_version_can_be_seen_and_replaced():
     desk = Desk(flash=make_image(stored_files({"variant": 200})))
     assert "variant 200 is unknown" in applied(desk)
-    assert " 200 " in settings_command.table(desk.client.settings())
+    assert " 200 " in settings_command.listing(desk.client.settings())
     applied(desk, chosen_settings("wide", None))
     assert desk.client.settings()["variant"] == VARIANTS["wide"].number
 

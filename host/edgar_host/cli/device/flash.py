@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from edgar_host.cli.options import Board, FirmwareFolder, Port, Rig, Runtime, Variant
+from edgar_host.cli.options import BoardName, FirmwareFolder, Port, Rig, Runtime, Variant
 
 Drive = Annotated[
     Path | None,
@@ -21,7 +21,7 @@ def command(
     runtime: Runtime = None,
     firmware: FirmwareFolder = None,
     variant: Variant = None,
-    board: Board = None,
+    board: BoardName = None,
     rig: Rig = False,
 ) -> None:
     """Install on a board, and confirm that it answers.

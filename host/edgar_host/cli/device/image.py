@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from edgar_host.cli.options import Board, FirmwareFolder, Rig, Runtime, Variant
+from edgar_host.cli.options import BoardName, FirmwareFolder, Rig, Runtime, Variant
 
 
 def command(
@@ -15,7 +15,7 @@ def command(
     runtime: Runtime = None,
     firmware_folder: FirmwareFolder = None,
     variant: Variant = None,
-    board: Board = None,
+    board: BoardName = None,
     rig: Rig = False,
 ) -> None:
     """Write one drag-and-drop UF2: runtime and firmware."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from edgar_host.cli.options import AsJson, Board, FirmwareFolder, Port, Variant
+from edgar_host.cli.options import AsJson, BoardName, FirmwareFolder, Port, Variant
 
 
 def command(
@@ -18,7 +18,7 @@ def command(
         typer.Option("--reset", help="Every setting that is not named, pins too, to its default."),
     ] = False,
     variant: Variant = None,
-    board: Board = None,
+    board: BoardName = None,
     port: Port = None,
     firmware: FirmwareFolder = None,
     as_json: AsJson = False,
@@ -28,8 +28,8 @@ def command(
     from edgar_hardware.firmware import load_firmware
     from edgar_hardware.schemas import schema_of
     from edgar_hardware.settings import parse_assignments, with_names
-    from edgar_host.device.diagnostics.settings import apply, check_before_connecting, table
     from edgar_host.device.link.client import connect
+    from edgar_host.device.settings import apply, check_before_connecting, listing
 
     schema = schema_of(load_firmware(firmware))
     chosen, typed = chosen_settings(variant, board), parse_assignments(assignments or (), schema)
@@ -38,4 +38,4 @@ def command(
         settings = apply(
             client, typed, reset, lambda note: typer.echo(note, err=True), chosen, schema
         )
-    typer.echo(json.dumps(with_names(settings)) if as_json else table(settings, schema))
+    typer.echo(json.dumps(with_names(settings)) if as_json else listing(settings, schema))

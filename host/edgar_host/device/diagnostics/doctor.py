@@ -17,9 +17,9 @@ from edgar_hardware.settings import as_values
 from edgar_hardware.supply import ripple_mv
 from edgar_hardware.variants import variant_of
 from edgar_host.device.diagnostics.prompter import Prompter
-from edgar_host.device.diagnostics.settings import DAMAGED, is_damaged
 from edgar_host.device.diagnostics.stream import Pause, SampleStream
 from edgar_host.device.link.client import Client
+from edgar_host.device.settings import DAMAGED, is_damaged
 
 _LISTEN_MS = 500
 _SHORT_LISTEN_MS = 100

@@ -11,7 +11,7 @@ from edgar_hardware.errors import DeviceError, InputError, quoted
 from edgar_hardware.firmware import Firmware, load_firmware
 from edgar_hardware.schemas import schema_of
 from edgar_hardware.settings import Settings, format_assignments, stored_files, with_names
-from edgar_host.device.diagnostics import settings
+from edgar_host.device import settings
 from edgar_host.device.flashing import drive as bootsel
 from edgar_host.device.flashing.update import Say, advising_on_ctrl_c, update_files
 from edgar_host.device.image.bundle import PACKAGE_FOLDER, firmware_bundle, stamp_file

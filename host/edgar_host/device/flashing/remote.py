@@ -13,6 +13,7 @@ from typing import Any
 
 import serial
 
+from edgar_hardware.rp2040 import WATCHDOG_STOP
 from edgar_host.device.link import ports, remedies
 
 _HALT_S = 30
@@ -36,8 +37,8 @@ def report(value):
     checksum = ubinascii.crc32(text, checksum)
     sys.stdout.write("\\x1e" + text + "\\n")
 """
-_STOP_WATCHDOG_AND_CHECK_HEAP = """import uos,umachine
-if 'RP2040' in uos.uname().machine:umachine.mem32[0x4005B000]=1<<30
+_STOP_WATCHDOG_AND_CHECK_HEAP = f"""import uos,umachine
+if 'RP2040' in uos.uname().machine:umachine.mem32[{WATCHDOG_STOP[0]}]={WATCHDOG_STOP[1]}
 b' '*8192"""
 
 

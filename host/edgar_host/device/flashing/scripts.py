@@ -6,6 +6,7 @@ They import only names that no file can shadow: `uos` is always the built-in `os
 import base64
 from collections.abc import Collection, Iterator
 
+from edgar_hardware.rp2040 import BOOT_CLOCK_HZ
 from edgar_host.device.flashing.plan import FOLDER, SETTINGS_FILE, Plan
 from edgar_host.device.image.bundle import PACKAGE_FOLDER, RECEIPT_FILE
 
@@ -57,9 +58,9 @@ except OSError:
 """
 
 # The clock is the one thing that a soft reset leaves and that could slow the update.
-_SURVEY = """
+_SURVEY = f"""
 import sys, ubinascii, uhashlib, umachine, uos
-umachine.freq(125_000_000)
+umachine.freq({BOOT_CLOCK_HZ})
 def digest(path):
     sha = uhashlib.sha256()
     with open(path, "rb") as file:

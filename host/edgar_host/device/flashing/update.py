@@ -10,7 +10,6 @@ from edgar_hardware.errors import DeviceError, InputError
 from edgar_hardware.firmware import Firmware, rig_firmware
 from edgar_hardware.schemas import schema_of
 from edgar_hardware.settings import Settings
-from edgar_host.device.diagnostics.settings import merged_file
 from edgar_host.device.flashing import plan as planning
 from edgar_host.device.flashing import scripts
 from edgar_host.device.flashing.plan import Plan, Survey
@@ -23,6 +22,7 @@ from edgar_host.device.image.bundle import (
 )
 from edgar_host.device.link import remedies
 from edgar_host.device.link.ports import SerialDevice
+from edgar_host.device.settings import merged_file
 
 _BOOT_FILE = "boot.py"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import ClassVar
 
-from edgar_hardware.rp2040 import BOOT_CLOCK_HZ
+from edgar_hardware.rp2040 import BOOT_CLOCK_HZ, WATCHDOG_STOP
 from edgar_sim.harness import energy
 from edgar_sim.model.builtins import NotModelledError, module, require_int
 from edgar_sim.model.builtins.clock import Timer
@@ -13,7 +13,6 @@ from edgar_sim.model.builtins.serial_out import UART
 from edgar_sim.model.core import NEVER_MS, Core
 
 _LONGEST_WATCHDOG_MS = 8388
-_WATCHDOG_STOP = (0x4005B000, 1 << 30)
 # What the PLL makes of the 12 MHz crystal: 750 to 1600 MHz, through two dividers.
 _CLOCKS_HZ = {
     12_000_000 * feedback / (first * second)
@@ -49,7 +48,7 @@ class _Registers:
         raise NotModelledError(f"a register at {address:#x}")
 
     def __setitem__(self, address: int, value: int) -> None:
-        if (address, value) != _WATCHDOG_STOP:
+        if (address, value) != WATCHDOG_STOP:
             raise NotModelledError(f"a register at {address:#x} that takes {value:#x}")
         self._core.watchdog_due_ms = NEVER_MS
 

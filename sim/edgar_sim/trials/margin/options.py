@@ -7,8 +7,8 @@ from pathlib import Path
 from edgar_hardware import limits
 from edgar_hardware.calibration.readings import may_be_zero
 from edgar_hardware.errors import InputError, prefix_errors, quoted
-from edgar_hardware.files.tables import match_keys
 from edgar_hardware.files.text import read_text
+from edgar_hardware.files.toml import match_keys
 from edgar_hardware.settings import SETTINGS, check_settings, check_value
 from edgar_hardware.variants import Variant, variant_named, variant_of
 from edgar_sim.cave.layout import Cave

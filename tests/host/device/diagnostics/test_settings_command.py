@@ -10,7 +10,7 @@ from edgar_firmware.config.schema import KEYS
 from edgar_hardware.errors import InputError
 from edgar_hardware.flash_files import make_image
 from edgar_hardware.settings import DEFAULT_SETTINGS, PIN_KEYS, check_settings
-from edgar_host.device.diagnostics.settings import check_before_connecting
+from edgar_host.device.settings import check_before_connecting
 from tests.support.cli import edgar, edgar_json
 from tests.support.workbench import served_model
 

@@ -55,7 +55,7 @@ def match_keys(table: Any, known: Iterable[str], kind: str = "key") -> Any:
     return matched
 
 
-class Table(BaseModel):
+class Section(BaseModel):
     """A TOML table with fixed keys in any letter case. Wrong types and unknown keys are errors."""
 
     model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
@@ -89,7 +89,7 @@ Format = Annotated[int, AfterValidator(_known_format)]
 AcceptTuple = BeforeValidator(_as_list)
 Pair = Field(min_length=2, max_length=2)
 
-TableT = TypeVar("TableT", bound=Table)
+TableT = TypeVar("TableT", bound=Section)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -124,7 +124,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     return data
 
 
-def check_table(kind: type[TableT], data: Any) -> TableT:
+def check_section(kind: type[TableT], data: Any) -> TableT:
     try:
         return kind.model_validate(data)
     except ValidationError as error:

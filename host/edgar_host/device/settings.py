@@ -1,4 +1,4 @@
-"""Check, store and show settings for `edgar settings`."""
+"""Check, store and show settings, for `edgar settings` and for flashing."""
 
 from collections.abc import Callable, Iterator, Mapping
 
@@ -104,7 +104,7 @@ def is_damaged(client: Client) -> bool:
     return client.ask("status").text("settings") == "damaged"
 
 
-def table(settings: Mapping[str, int | None], schema: Schema = OUR_SCHEMA) -> str:
+def listing(settings: Mapping[str, int | None], schema: Schema = OUR_SCHEMA) -> str:
     rows = [("Setting", "Value", "Default", "Allowed", "Meaning")]
     defaults = with_names(schema.defaults)
     named = with_names(settings)
