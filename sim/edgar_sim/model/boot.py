@@ -11,12 +11,11 @@ from typing import Any
 
 from greenlet import GreenletExit, getcurrent, greenlet
 
-from edgar_firmware.events import EventReader
-from edgar_hardware.errors import DeviceError
 from edgar_hardware.firmware import Firmware
 from edgar_hardware.flash_files import Flash
 from edgar_hardware.rp2040 import BOOT_CLOCK_HZ, ticks_diff
 from edgar_sim.harness import energy
+from edgar_sim.harness.ring import RingReader
 from edgar_sim.harness.target import HANG, READY_AFTER_MS
 from edgar_sim.model.builtins.clock import micropython_module, time_module, unchanged
 from edgar_sim.model.builtins.files import Files
@@ -59,7 +58,7 @@ class Boot:
         self.at_repl = False
         self._probe = circuit.probe
         self._cable = cable
-        self._reader: EventReader | None = None
+        self._reader: RingReader | None = None
         self._event_names = firmware.event_names
         self._console = console = Console(self.core, cable, circuit.probe, self._drain_events)
         files = Files(flash)
@@ -150,19 +149,18 @@ class Boot:
         return "".join(["Traceback (most recent call last):\n", *traceback.format_list(own), last])
 
     def _drain_events(self) -> None:
-        # With a reader of its own, as a debugger would: the console's events stay unread.
         if self._reader is None:
-            modules: dict[str, Any] = self.loader.modules
-            ring = getattr(modules.get("edgar_firmware.app"), "ring", None)
+            ring = getattr(self.loader.modules.get("edgar_firmware.app"), "ring", None)
             if ring is None:
                 return
-            self._reader = modules["edgar_firmware.events"].EventReader(ring)
-        reader, ring = self._reader, self._reader.ring
-        while (slot := reader.next_slot()) >= 0:
-            if name := self._event_names.get(ring.codes[slot]):
-                now_ticks = self.core.now_ms + self.core.ticks_offset_ms
-                self._probe.event(
-                    self.core.now_ms - ticks_diff(now_ticks, ring.ticks_ms[slot]), name
-                )
-        if reader.lost:
-            raise DeviceError("the firmware logged more events at once than its ring holds")
+            self._reader = _reader_of(ring)
+        now_ms = self.core.now_ms
+        for ticks_ms, name in self._reader.new_events(self._event_names):
+            age_ms = ticks_diff(now_ms + self.core.ticks_offset_ms, ticks_ms)
+            self._probe.event(now_ms - age_ms, name)
+
+
+def _reader_of(ring: Any) -> RingReader:
+    if isinstance(ring.written, int):  # a fork of release dc0bd95, whose ring is not one block
+        return RingReader(lambda: ring.written, ring.ticks_ms, ring.codes)
+    return RingReader(lambda: ring.written[0], ring.ticks_ms[: len(ring.values)], ring.codes)

@@ -6,13 +6,15 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 from edgar_firmware.config.schema import HIGHEST_PIN
+from edgar_hardware.errors import InputError
+from edgar_hardware.firmware import EVENTS_FILE
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS, adc_channel
 from edgar_host.device.image.combined import build_image
 from edgar_host.device.image.runtime import load_runtime
 from edgar_host.device.link.protocol import TRACEBACK, traceback_in, without_repl_banner
-from edgar_host.testing.targets.ring import RingInRam
 from edgar_host.testing.targets.table import Choice
 from edgar_sim.harness.probe import Probe
+from edgar_sim.harness.ring import RingReader
 from edgar_sim.harness.target import GOOD_BATTERY_V, HANG, Conditions, MakeTarget
 from edgar_sim.physics.sensor import Counts
 from edgar_sim.rp2040.pico import Pico
@@ -35,8 +37,16 @@ class ChipTarget:
         self.probe = probe
         probe.firmware_build = conditions.firmware.build
         self._pins = conditions.all_settings
-        self._ring = RingInRam(conditions.firmware)
-        image = build_image(runtime, conditions.stored_files, conditions.firmware)
+        firmware = conditions.firmware
+        self._event_names = firmware.event_names
+        if self._event_names and b"MARKER" not in firmware.sources[EVENTS_FILE]:
+            raise InputError(
+                f"{firmware.files[EVENTS_FILE]}: its ring has no MARKER, by which the emulator "
+                "finds it; take EventRing from this version's events.py"
+            )
+        self._ring: RingReader | None = None
+        self._booted_at_ms = -1.0
+        image = build_image(runtime, conditions.stored_files, firmware)
         self.pico = Pico(image, usb_power=conditions.usb_power, flash_cache=flash_cache)
         self.pico.power_off()
         self.pico.vsys_v = GOOD_BATTERY_V
@@ -73,8 +83,7 @@ class ChipTarget:
             self._now_ms += step_ms
             self.pico.run(step_ms)
             if self._on:
-                for t_ms, name in self._ring.new_events(self.pico):
-                    self.probe.event(min(t_ms, self._now_ms - 1), name)
+                self._collect_events()
                 self._collect_prints()
 
     def sync(self) -> None:
@@ -90,6 +99,14 @@ class ChipTarget:
         self.sync_pins()
         self._on = False
         self.pico.power_off()
+
+    def _collect_events(self) -> None:
+        booted_at_ms, ram = self.pico.booted_at_ms, self.pico.ram
+        if not self._ring or self._ring.is_stale or booted_at_ms != self._booted_at_ms:
+            self._booted_at_ms = booted_at_ms
+            self._ring = RingReader.find(ram) if ram and self._event_names else None
+        for ticks_ms, name in self._ring.new_events(self._event_names) if self._ring else ():
+            self.probe.event(min(round(booted_at_ms) + ticks_ms, self._now_ms - 1), name)
 
     def _collect_prints(self) -> None:
         t_ms, text = self._now_ms - 0.001, self._decode(self.pico.console.read())
