@@ -1,19 +1,16 @@
 """What release dc0bd95 wrote, said and offered still holds. Its files are never regenerated."""
 
-import inspect
-import json
-from functools import reduce
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
-import typer
 
 import edgar_sim
 from edgar_hardware.flash_files import make_image
-from edgar_host.cli.app import build_app
 from edgar_host.device.image.bundle import firmware_bundle
 from edgar_host.device.link.protocol import parse_reply
 from edgar_sim.rp2040.pico import Pico
+from tests.released.frozen import assert_keeps_keys, frozen
 from tests.support.agreement import assert_agree
 from tests.support.cli import edgar, edgar_json
 from tests.support.desk import Desk
@@ -22,9 +19,7 @@ from tests.support.repl import pico_with
 from tests.support.workbench import served_model
 
 RELEASE = Path(__file__).with_name("dc0bd95")
-OUTPUTS, FLAGS, API = (
-    json.loads((RELEASE / f"{name}.json").read_text()) for name in ("outputs", "flags", "api")
-)
+OUTPUTS = frozen("dc0bd95", "outputs")
 STORE = {"settings/current": (RELEASE / "settings-store").read_bytes()}
 STORED = {
     **{"volume": 35, "brightness": 80, "zero_counts": 2060, "on_counts": 310, "off_counts": 230},
@@ -32,21 +27,6 @@ STORED = {
     **{"battery_pin": None, "usb_pin": 24, "led_pin": 15},
 }
 VARYING = {"build", "more", "flame_duty", "sound_duty"}
-# --variant chooses these. Without it they are as released: see the output of `margin`.
-CHOSEN_BY_VARIANT = {"gap-mm", "diameter-mm", "height-mm", "remanence-mt", "offset-mm"}
-
-
-def assert_keeps_keys(old, new):
-    if isinstance(old, dict):
-        assert old.keys() <= new.keys()
-        for key in old:
-            assert_keeps_keys(old[key], new[key])
-    elif isinstance(old, list):
-        assert isinstance(new, list)
-        for pair in zip(old[:1], new, strict=False):
-            assert_keeps_keys(*pair)
-    elif old is not None and new is not None:
-        assert type(new) is type(old)
 
 
 def output_of(command):
@@ -76,43 +56,20 @@ def test_the_default_settings_are_the_same():
         assert OUTPUTS["settings"].items() <= edgar_json("settings", "--port", port)[0].items()
 
 
-def test_every_flag_is_there_with_its_default_and_no_new_one_is_required():
-    flags = {
-        f"{name} {spelling}": parameter
-        for name, command in typer.main.get_command(build_app()).commands.items()
-        for parameter in command.params
-        for spelling in parameter.opts
-    }
-    for name, old in FLAGS.items():
-        assert getattr(flags[name], "is_flag", False) == old["is_flag"], name
-        if name.removeprefix("margin --") not in CHOSEN_BY_VARIANT:
-            assert flags[name].default == old["default"], name
-    commands = {name.split()[0] for name in FLAGS}
-    required = {name for name, flag in flags.items() if flag.required}
-    assert {name for name in required if name.split()[0] in commands} <= {
-        name for name, old in FLAGS.items() if old["required"]
-    }
-
-
-@pytest.mark.parametrize("name", API)
-def test_the_python_api_takes_the_same_arguments(name):
-    member = reduce(getattr, name.split("."), edgar_sim)
-    if API[name] is None:
-        assert isinstance(member, property)
-        return
-    released = [row[0] for row in API[name]]
-    kept = [
-        [each.name, each.kind.name, None if each.default is each.empty else repr(each.default)]
-        for each in inspect.signature(member).parameters.values()
-        if each.name in released or each.kind != each.KEYWORD_ONLY or each.default is each.empty
-    ]
-    assert kept == API[name]
-
-
 def test_input_errors_are_value_errors():
     assert issubclass(edgar_sim.InputError, ValueError)
     with pytest.raises(edgar_sim.InputError):
         edgar_sim.Dragon(gap_mm=-1)
+
+
+def test_a_fork_runs_on_the_model(tmp_path):
+    with ZipFile(RELEASE / "firmware.zip") as archive:
+        archive.extractall(tmp_path)
+    dragon = edgar_sim.Dragon(firmware=tmp_path)
+    dragon.switch_on()
+    dragon.place("D5")
+    assert dragon.fire
+    assert len(dragon.times_ms("magnet_found")) == 1
 
 
 def lasting_parts(request, reply):
