@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from manifold3d import CrossSection, Manifold
 from numpy.typing import NDArray
-from trimesh import Trimesh
 
 FRICTION = 0.5
 
@@ -46,7 +45,8 @@ def balance(lumps: Iterable[Lump], footprint: CrossSection) -> Balance:
 
 def even_lump(solid: Manifold, mass_g: float) -> Lump:
     mesh = solid.to_mesh64()
-    return mass_g, Trimesh(mesh.vert_properties[:, :3], mesh.tri_verts, process=False).center_mass
+    triangles = mesh.vert_properties[mesh.tri_verts, :3]  # with the origin, each is a tetrahedron
+    return mass_g, np.average(triangles.sum(axis=1) / 4, axis=0, weights=np.linalg.det(triangles))
 
 
 def printed_lump(lying: Manifold, pose: Array, infill: float) -> Lump:

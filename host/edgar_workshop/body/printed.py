@@ -1,13 +1,11 @@
 """The printed parts: the sculpted forms, sliced, with a pocket for everything that goes inside."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 from manifold3d import CrossSection, Manifold
 from numpy.typing import NDArray
-from trimesh.transformations import euler_matrix, translation_matrix
 
 from edgar_hardware.figure import RIM_RADIUS_MM
 from edgar_hardware.variants import Variant
@@ -24,6 +22,7 @@ from edgar_workshop.body.solids import (
     grown,
     leftwards,
     octagon,
+    pose,
     post,
     union,
 )
@@ -63,16 +62,16 @@ def printed_parts(variant: Variant, play_mm: float) -> Iterator[Printed]:
     paint = anatomy.PAINT
     yield _upright("base", _base(variant, play_mm), art.SKIN, paint["base"])
     yield _upright("gem", _gem(variant), art.WING, [])
-    torso = solidify(anatomy.TORSO, (-60, -29, BELLY_Z), (40, 29, 73), 0.6)
+    torso = solidify(anatomy.TORSO, (-60, -29, BELLY_Z), (40, 29, 73), 0.45)
     back, belly = (torso - _bays(play_mm)).split_by_plane((0, 0, 1), BACK_Z)
     yield _upright("belly", _belly(belly, variant, play_mm), art.SKIN, paint["torso"])
-    head = solidify(anatomy.HEAD, (-4, -27, HEAD_Z), (52, 27, 86), 0.4)
+    head = solidify(anatomy.HEAD, (-4, -27, HEAD_Z), (52, 27, 86), 0.3)
     yield _upright("back", _back(back, head, play_mm), art.SKIN, paint["torso"])
     yield _upright("head", _head(head, play_mm), art.SKIN, paint["head"])
-    mouth = translation_matrix((places.FLAME_X, 0, MOUTH_Z)) @ euler_matrix(0, math.pi / 2, 0)
+    mouth = pose((places.FLAME_X, 0, MOUTH_Z), (0, 90, 0))
     yield Printed("flame", _flame(play_mm), mouth, CLEAR)
-    for name, (lying, pose) in wing.wings().items():
-        yield Printed(name, lying, pose, art.WING, wing.PAINT)
+    for name, (lying, placed) in wing.wings().items():
+        yield Printed(name, lying, placed, art.WING, wing.PAINT)
 
 
 def magnet_z(variant: Variant) -> Span:
@@ -95,7 +94,7 @@ def _magnet_radius(variant: Variant) -> float:
 
 def _upright(name: str, solid: Manifold, colour: str, paint: list[tuple[str, Form]]) -> Printed:
     foot: Vector = (0, 0, solid.bounding_box()[2])
-    return Printed(name, solid.translate((0, 0, -foot[2])), translation_matrix(foot), colour, paint)
+    return Printed(name, solid.translate((0, 0, -foot[2])), pose(foot), colour, paint)
 
 
 def _gem_slice(variant: Variant, radius: float, z: Span) -> Manifold:
@@ -115,7 +114,7 @@ def _base(variant: Variant, play_mm: float) -> Manifold:
     ring = CrossSection([profile]).revolve(96)
     # Toes may stick out, but only higher up, so that he leans on the ring alone.
     reach = post((0, 0), rim - 0.5, (0, BELLY_Z), rim - 0.5 + BELLY_Z, sides=96)
-    legs = solidify(anatomy.LEGS, (-28, -25, 0), (30, 25, BELLY_Z + 1), 0.5) ^ reach
+    legs = solidify(anatomy.LEGS, (-28, -25, 0), (30, 25, BELLY_Z + 1), 0.375) ^ reach
     spoke = box((0, 16), around(0, 2.4), (0, 1.6))
     spokes = (spoke.rotate((0, 0, turn)) for turn in (40, 140, 220, 320))
     pegs = (post(at, 1.6, (BELLY_Z - 1, BELLY_Z + 2.4)) for at in places.PEGS_XY)
@@ -247,7 +246,7 @@ def _head(skin: Manifold, play_mm: float) -> Manifold:
 
 def _flame(play_mm: float) -> Manifold:
     """A light guide that carries the LED's light out to where it shows from all round."""
-    tongues = solidify(anatomy.FLAME, (-14, -9, 5), (13, 9, 32), 0.4)
+    tongues = solidify(anatomy.FLAME, (-14, -9, 5), (13, 9, 32), 0.3)
     # They spread only outside the mouth.
     tongues ^= (octagon(_FLAME_ROOT_MM - 0.1, (6.4, 6.5)) + octagon(29, (31, 32))).hull()
     socket = blind_hole(

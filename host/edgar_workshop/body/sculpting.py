@@ -7,11 +7,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from manifold3d import Manifold, Mesh64
+from manifold3d import Manifold
 from numpy.typing import NDArray
-from scipy.interpolate import make_interp_spline
-from scipy.ndimage import shift
-from skimage.measure import marching_cubes
+
+from edgar_sim.physics.spline import spline_weights
 
 Floats = NDArray[Any]  # float32 on a grid, for speed
 Vector = tuple[float, float, float]
@@ -61,8 +60,8 @@ def limb(*joints: tuple[float, float, float, float]) -> Form:
 
 def curved_limb(*joints: tuple[float, float, float, float]) -> Form:
     """A limb that bends smoothly through its joints."""
-    curve = make_interp_spline(np.linspace(0, 1, len(joints)), joints, k=2)
-    return limb(*curve(np.linspace(0, 1, 3 * len(joints))).tolist())
+    known, wanted = np.linspace(0, 1, len(joints)), np.linspace(0, 1, 3 * len(joints))
+    return limb(*(spline_weights(known, wanted, degree=2) @ joints).tolist())
 
 
 def rounded_box(low: Vector, high: Vector, grown_mm: float) -> Form:
@@ -117,9 +116,12 @@ def solidify(form: Form, low: Vector, high: Vector, step_mm: float) -> Manifold:
     axes = (np.arange(a, b, step_mm, dtype="f4") for a, b in zip(start, high, strict=True))
     distances = form(*np.meshgrid(*axes, indexing="ij", sparse=True)).astype(np.float32)
     _shave_overhangs(distances)
-    closed = np.pad(distances, 1, constant_values=step_mm)
-    corners, triangles, *_ = marching_cubes(closed, 0)
-    solid = Manifold(Mesh64((corners - 1.0) * step_mm + start, triangles.astype(np.uint64)))
+    # `level_set` samples the corners and centres of cells. With cells of two steps, all of those
+    # are points of the grid, and looking them up is far quicker than calling the form.
+    depths = np.pad(-distances, (2, 4), constant_values=-step_mm).data
+    bounds = (1, 1, 1, *(count + 3 - count % 2 for count in distances.shape))
+    solid = Manifold.level_set(lambda x, y, z: depths[int(x), int(y), int(z)], bounds, 2)
+    solid = solid.scale((step_mm,) * 3).translate(start - 2 * step_mm)
     return solid.simplify(_MESH_TOLERANCE_MM).trim_by_plane((0, 0, 1), low[2])
 
 
@@ -128,9 +130,16 @@ def _shave_overhangs(distances: Floats) -> None:
     reach = math.tan(math.radians(STEEPEST_OVERHANG_DEG))
     shifts = [(reach * math.cos(a), reach * math.sin(a)) for a in np.arange(12) * math.tau / 12]
     for layer in range(1, distances.shape[2]):
-        below = distances[:, :, layer - 1]
-        grown = np.min([shift(below, by, order=1, mode="nearest") for by in shifts], axis=0)
+        below = distances[:, :, layer - 1].copy()
+        grown = np.min([_shifted(_shifted(below, x).T, y).T for x, y in shifts], axis=0)
         np.maximum(distances[:, :, layer], np.minimum(grown, below), out=distances[:, :, layer])
+
+
+def _shifted(rows: Floats, by: float) -> Floats:
+    """Moved along the first axis, interpolating linearly."""
+    whole, share = divmod(by, 1)
+    taken = rows.take(np.arange(-1, len(rows)) - int(whole), axis=0, mode="clip")
+    return taken[1:] * (1 - share) + taken[:-1] * share
 
 
 def _length(*components: Floats) -> Floats:

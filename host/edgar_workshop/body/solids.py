@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable
 from itertools import pairwise
 
+import numpy as np
 from manifold3d import Manifold, OpType
 
-from edgar_workshop.body.sculpting import Vector
+from edgar_workshop.body.sculpting import Floats, Vector
 
 Span = tuple[float, float]
 Spot = tuple[float, float]
@@ -47,6 +48,16 @@ def forwards(solid: Manifold, at: Vector) -> Manifold:
 
 def leftwards(solid: Manifold, at: Vector) -> Manifold:
     return solid.rotate((-90, 0, 0)).translate(at)
+
+
+def pose(at: Vector = (0, 0, 0), turn_deg: Vector = (0, 0, 0)) -> Floats:
+    """The 4×4 matrix that turns about x, then y, then z, and then moves."""
+    matrix = np.eye(4)
+    for (a, b), angle in zip(((1, 2), (2, 0), (0, 1)), np.radians(turn_deg), strict=True):
+        cos, sin = math.cos(angle), math.sin(angle)
+        matrix[[a, b]] = np.array([[cos, -sin], [sin, cos]]) @ matrix[[a, b]]
+    matrix[:3, 3] = at
+    return matrix
 
 
 def cable(radius: float, *points: Vector) -> Manifold:

@@ -5,11 +5,10 @@ from itertools import pairwise
 import numpy as np
 from manifold3d import CrossSection, Manifold
 from numpy.typing import NDArray
-from trimesh.transformations import euler_matrix, translation_matrix
 
 from edgar_workshop.art import dragon as art
 from edgar_workshop.body.sculpting import Floats, Form, Vector, limb
-from edgar_workshop.body.solids import Spot, around, box, grown
+from edgar_workshop.body.solids import Spot, around, box, grown, pose
 
 _SKIN_MM, _RIB_MM, _ARM_MM = 1.6, 2.4, 3
 # The left wing from outside: x towards the tail, y up, from where it leaves his back.
@@ -17,10 +16,7 @@ _ARM = ((0, 0), (0.3, 7), (2, 14), (5.5, 21), (10.5, 27), (17, 31.5), (22, 33))
 _FINGERS = ((36, 21), (28, 11), (17, 5))
 _TAB_X, _TAB_MM = (-2.2, 3.4), 5
 _LEFT_POSE = (
-    translation_matrix((-7, 10.2, 45.9))
-    @ euler_matrix(*np.radians((-17, 0, -20)))
-    @ euler_matrix(*np.radians((90, 0, 180)))
-    @ translation_matrix((0, 0, -_ARM_MM / 2))
+    pose((-7, 10.2, 45.9), (-17, 0, -20)) @ pose(turn_deg=(90, 0, 180)) @ pose((0, 0, -_ARM_MM / 2))
 )
 _MIRROR_X, _MIRROR_Y = np.diag([-1.0, 1, 1, 1]), np.diag([1.0, -1, 1, 1])
 

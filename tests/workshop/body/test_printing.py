@@ -1,6 +1,7 @@
 """The figure's files can be printed. Each check also meets a spoiled body."""
 
 import io
+import platform
 import re
 import subprocess
 
@@ -45,6 +46,24 @@ def test_the_3mf_has_all_parts_side_by_side_on_a_180_mm_bed(build):
         {part.name: part.lying.volume() for part in figure(build).printed}, rel=1e-4
     )
     assert check.collisions({name: solid.hull() for name, solid in on_bed.items()}) == []
+
+
+@pytest.mark.skipif(platform.machine() == "aarch64", reason="lib3mf has no build for ARM Linux")
+@every_build
+def test_the_formats_own_library_reads_the_3mf_strictly_without_a_warning(build):
+    import lib3mf
+
+    parts, files = exported(*build)
+    model = lib3mf.get_wrapper().CreateModel()
+    reader = model.QueryReader("3mf")
+    reader.SetStrictModeActive(True)
+    reader.ReadFromBuffer(files[export.ALL_PARTS])
+    assert reader.GetWarningCount() == 0
+    meshes, sound = model.GetMeshObjects(), set()
+    while meshes.MoveNext():
+        if (mesh := meshes.GetCurrentMeshObject()).IsManifoldAndOriented():
+            sound.add(mesh.GetName())
+    assert sound == {part.name for part in parts}
 
 
 @every_build
