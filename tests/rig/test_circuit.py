@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from docs.images.redraw.rig_wiring import rig_wiring_svg
 from edgar_firmware.play import SAMPLE_MS
 from edgar_firmware.play.health import HIGHEST_COUNTS, LOWEST_COUNTS
 from edgar_hardware.circuits.rig import FILTER_DELAY_MS, FULL_DUTY_COUNTS, ON_THE_RIG, RIG
@@ -13,7 +14,6 @@ from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V
 from edgar_hardware.supply import REFERENCE_GAIN
 from edgar_hardware.variants import VARIANTS
 from edgar_rig import spec
-from edgar_workshop.circuit.rig_wiring import rig_wiring_svg
 from tests.support.spice import gpio, simulate
 
 pytestmark = pytest.mark.slow

@@ -6,13 +6,13 @@ from xml.etree import ElementTree
 import pytest
 
 from docs.images.redraw.diagrams import RECOMMENDED, diagrams
+from docs.images.redraw.wiring import wiring_svg
 from edgar_hardware.circuits.dragon import DRAGON, dragon_netlist
 from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_hardware.variants import VARIANTS
-from edgar_workshop.circuit.layout import LAYOUT
-from edgar_workshop.circuit.wiring import wiring_svg
 from edgar_workshop.kit.measures import paper_tip_deg
 from edgar_workshop.stack import Stack
+from edgar_workshop.stripboard import LAYOUT
 
 DOCS = Path(__file__).parents[2] / "docs"
 GUIDE = (DOCS / "build/README.md").read_text("utf-8")

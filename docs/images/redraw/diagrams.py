@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from xml.sax.saxutils import escape
 
+from docs.images.redraw.rig_wiring import rig_wiring_svg
+from docs.images.redraw.wiring import wiring_svg
 from edgar_hardware.circuits.dragon import DRAGON
 from edgar_hardware.variants import VARIANTS
 from edgar_workshop.art.shapes import Drawing, Path
 from edgar_workshop.art.svg import to_svg
-from edgar_workshop.circuit.layout import LAYOUT
-from edgar_workshop.circuit.rig_wiring import rig_wiring_svg
-from edgar_workshop.circuit.wiring import wiring_svg
 from edgar_workshop.kit.diagrams import stack
 from edgar_workshop.kit.diagrams.solder import solder_picture
 from edgar_workshop.kit.paper.inks import WHITE
 from edgar_workshop.kit.paper.items import CENTRE, LEFT, RIGHT, Box, Text
+from edgar_workshop.stripboard import LAYOUT
 
 RECOMMENDED = VARIANTS["wide"]
 

@@ -12,7 +12,7 @@ import pytest
 from edgar_hardware.circuits.dragon import DRAGON
 from edgar_hardware.circuits.netlist import Terminal
 from edgar_workshop.body.sizes import STRIPBOARD
-from edgar_workshop.circuit.layout import LAYOUT, PITCH_MM
+from edgar_workshop.stripboard import LAYOUT, PITCH_MM
 
 
 def extracted_nets(layout):

@@ -5,9 +5,9 @@ import math
 from edgar_hardware.circuits.netlist import Netlist, Part
 from edgar_sim.cave.layout import Point
 from edgar_workshop.art.shapes import Path, oval
-from edgar_workshop.circuit.layout import PITCH_MM, Hole, Layout
 from edgar_workshop.kit.paper.inks import FAINT, INK, WHITE
 from edgar_workshop.kit.paper.items import Box, Text, cut, line
+from edgar_workshop.stripboard import PITCH_MM, Hole, Layout
 
 _BOARD, _COPPER, _SOLDER, _CUT = "#f3e6c8", "#e9a66b", "#8d8f9b", "#e0202c"
 _WIRE, _LINK = "#1f6fd0", "#1d9a55"

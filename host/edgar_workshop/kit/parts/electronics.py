@@ -2,10 +2,10 @@
 
 from edgar_hardware.circuits.dragon import dragon_netlist
 from edgar_hardware.variants import Variant
-from edgar_workshop.circuit.layout import LAYOUT
 from edgar_workshop.kit.diagrams.solder import solder_picture
 from edgar_workshop.kit.paper.items import LEFT, Item, Placed, Text
 from edgar_workshop.kit.paper.page import Page, Paper, notes
+from edgar_workshop.stripboard import LAYOUT
 
 _ENLARGED = 2.8
 _ROW_MM = 4.8

@@ -1,10 +1,10 @@
 """Where the parts of Edgar's circuit sit in its wiring diagram."""
 
+from docs.images.redraw.schematic import SMALL, Schematic
 from edgar_firmware.config.schema import TEST_POINT_GPIO
 from edgar_hardware.circuits.dragon import DRAGON
 from edgar_hardware.circuits.netlist import Netlist
 from edgar_hardware.settings import DEFAULT_SETTINGS
-from edgar_workshop.circuit.schematic import SMALL, Schematic
 
 _NOT_WIRED = {"battery_pin": "VSYS / 3", "usb_pin": "USB power", "led_pin": "its LED"}
 

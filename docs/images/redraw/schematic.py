@@ -1,4 +1,4 @@
-"""Draw a netlist with schemdraw, a development tool. The caller places parts; wires follow."""
+"""Draw a netlist with schemdraw. The caller places parts; wires follow."""
 
 # Many of schemdraw's symbols have no annotations.
 # mypy: allow-untyped-calls

@@ -1,1 +1,0 @@
-"""Drawings made from a netlist: the wiring diagram and the solder layout."""
