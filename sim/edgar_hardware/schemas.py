@@ -21,7 +21,7 @@ class Setting(NamedTuple):
     lowest: int
     highest: int
     optional: bool
-    meaning: str
+    meaning: str = ""
 
 
 class Schema:
@@ -43,25 +43,31 @@ OUR_SCHEMA = Schema(schema, store)
 
 def schema_of(firmware: Firmware) -> Schema:
     """The firmware's own schema, or the installed one if it has none."""
-    sources = [firmware.sources.get(path) for path in _FILES]
-    if None in sources or sources == [load_firmware().sources[path] for path in _FILES]:
+    if any(path not in firmware.sources for path in _FILES):
         return OUR_SCHEMA
-    return _load(*((str(firmware.files[path]), firmware.sources[path]) for path in _FILES))
+    return OUR_SCHEMA if firmware == load_firmware() else _load(firmware)
 
 
 @cache
-def _load(schema_file: tuple[str, bytes], store_file: tuple[str, bytes]) -> Schema:
-    rules, own_store = ModuleType(schema.__name__), ModuleType(store.__name__)
+def _load(firmware: Firmware) -> Schema:
+    """All that the two modules import from their package is the fork's own too."""
+    file_name = ""
+
+    @cache
+    def run(path: str) -> ModuleType:
+        nonlocal file_name
+        module, importer, file_name = ModuleType(path), file_name, str(firmware.files[path])
+        vars(module)["__builtins__"] = {**vars(builtins), "__import__": import_own}
+        exec(compile(firmware.sources[path], file_name, "exec"), vars(module))
+        file_name = importer or file_name
+        return module
 
     def import_own(name: str, *rest: Any) -> ModuleType:
-        return rules if name == schema.__name__ else builtins.__import__(name, *rest)
+        path = f"lib/{name.replace('.', '/')}.py"
+        return run(path) if path in firmware.sources else builtins.__import__(name, *rest)
 
-    file_name = schema_file[0]
     try:
-        for module, (file_name, source) in ((rules, schema_file), (own_store, store_file)):
-            vars(module)["__builtins__"] = {**vars(builtins), "__import__": import_own}
-            exec(compile(source, file_name, "exec"), vars(module))
-        return Schema(rules, own_store)
+        return Schema(*map(run, _FILES))
     except Exception as error:
         raise InputError(
             f"{file_name}: it does not run on this computer ({type(error).__name__}: {error}); "
