@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import typer
 
+from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_host.cli.app import build_app
 from edgar_sim import Dragon
 from tests.support.cli import edgar
@@ -34,7 +35,7 @@ def blocks(page, language):
 
 
 def shell_lines(page):
-    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    lines = (line for block in blocks(page, "sh") for line in block.strip().splitlines())
     return [shlex.split(line, comments=True) for line in lines]
 
 
@@ -49,9 +50,7 @@ def run_shown(name, arguments, folder, page):
         typer.main.get_command(build_app()).commands[name].make_context(name, arguments)
     elif name == "settings":
         with served_model(noisy(2048)) as port:
-            if (
-                name_of(page) == "docs/build/README.md"
-            ):  # by now its reader has flashed this variant
+            if page == ROOT / "docs/build/README.md":  # its reader has flashed this variant
                 edgar("settings", "--variant", "wide", "--port", port)
             printed = edgar(name, *arguments, "--port", port).stdout
         if redirect:
@@ -117,13 +116,9 @@ def test_the_pages_that_the_source_names_exist():
     assert named - set(map(name_of, PAGES)) == set()
 
 
-def test_the_tests_that_the_manual_names_exist():
-    named = set(
-        re.findall(r"`(test_\w+)`", (ROOT / "docs/test/targets.md").read_text(encoding="utf-8"))
-    )
-    code = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/**/test_*.py"))
-    assert named
-    assert named - set(re.findall(r"def (test_\w+)", code)) == set()
+def test_the_settings_page_has_every_key():
+    page = (ROOT / "docs/build/settings.md").read_text(encoding="utf-8")
+    assert [key for key in DEFAULT_SETTINGS if f"`{key}`" not in page] == []
 
 
 def test_the_protocol_page_has_every_command_and_status_field():

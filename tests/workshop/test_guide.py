@@ -60,5 +60,5 @@ def test_the_layers_add_up_to_the_variants_gap(variant):
 def test_the_guide_has_the_layers_and_the_paper_figures_tipping_angle():
     for layer in Stack.of(RECOMMENDED).gap_layers:
         assert f"| {layer.name} | {layer.thickness_mm:.1f} |" in GUIDE
-    assert f"| {paper_tip_deg():.0f}° |" in GUIDE
+    assert f"| {paper_tip_deg():.0f}° |" in (DOCS / "build/printing.md").read_text("utf-8")
     assert paper_tip_deg() > 30

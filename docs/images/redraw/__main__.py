@@ -1,17 +1,22 @@
-"""Redraw the build guide's pictures: `python -m docs.images.redraw docs/images`."""
+"""Redraw the manual's pictures: `python -m docs.images.redraw docs/images`."""
 
 import argparse
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 from docs.images.redraw.diagrams import diagrams
 from edgar_hardware.errors import InputError
 from edgar_hardware.files.output import replacing
 
+PLOTS = {"tour.png": "run", "margin.png": "margin"}  # and the command that draws each
+
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m docs.images.redraw")
     parser.add_argument("folder", type=Path, help="where to write the diagrams")
+    parser.add_argument("--plots", action="store_true", help="draw the commands' plots too")
     parser.add_argument("--figure", action="store_true", help="render the printed figure too")
     options = parser.parse_args()
     if options.figure and not shutil.which("rsvg-convert"):
@@ -29,6 +34,10 @@ def main() -> None:
                     few.save(scratch, optimize=True)
     except InputError as error:
         parser.error(str(error))
+    if options.plots:
+        for name, command in PLOTS.items():
+            edgar = [sys.executable, "-m", "edgar_host", command]
+            subprocess.run([*edgar, "--plot", str(options.folder / name)], check=True)
 
 
 if __name__ == "__main__":

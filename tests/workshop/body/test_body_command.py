@@ -18,7 +18,7 @@ def test_the_manual_has_the_sizes_and_todays_estimates():
     manual, summary = MANUAL.read_text("utf-8"), figure().summary()
     assert sizes.sizes_table() in manual
     assert f"| Mass with cells | {summary['mass_g']:.0f} g |" in manual
-    assert f"| {summary['tip_deg']:.0f}° |" in MANUAL.with_name("README.md").read_text("utf-8")
+    assert f"| {summary['tip_deg']:.0f}° |" in manual
 
 
 def test_the_command_writes_these_files_and_the_figures(tmp_path):
