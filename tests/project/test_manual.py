@@ -1,6 +1,7 @@
 """What the README and the docs show really runs, and what they point at exists."""
 
 import inspect
+import os
 import re
 import shlex
 import subprocess
@@ -74,7 +75,8 @@ def test_every_command_shown_runs(page, tmp_path):
             assert re.search(rf"^{words[0]}:", (ROOT / "Makefile").read_text(), re.MULTILINE)
         elif program == "python":
             (tmp_path / "docs/images").mkdir(parents=True)
-            subprocess.run([sys.executable, *words], cwd=tmp_path, check=True)
+            env = {**os.environ, "PYTHONPATH": str(ROOT)}
+            subprocess.run([sys.executable, *words], cwd=tmp_path, env=env, check=True)
         else:
             assert (ROOT / program).is_file()
 
