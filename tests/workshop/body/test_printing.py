@@ -5,13 +5,14 @@ import platform
 import re
 import subprocess
 
+import numpy as np
 import pytest
 import trimesh
 
 from edgar_workshop.body import export
 from edgar_workshop.body.balance import balance, even_lump, printed_lump
 from edgar_workshop.body.printed import PART_NAMES
-from edgar_workshop.body.solids import box, post
+from edgar_workshop.body.solids import box, pose, post
 from tests.support import solids as check
 from tests.support.bodies import USUAL, every_build, exported, figure, lying, stl
 from tests.support.tiers import program
@@ -33,6 +34,18 @@ def test_a_torn_or_split_mesh_is_not_closed():
     gem = stl(exported(*USUAL)[1]["gem.stl"])
     assert not check.is_closed(trimesh.Trimesh(gem.vertices, gem.faces[1:]))
     assert not check.is_closed(gem + gem.copy().apply_translation((50, 0, 0)))
+
+
+def test_normals_centres_and_poses_match_trimesh():
+    content = exported(*USUAL)[1]["left-wing.stl"]
+    wing = stl(content)
+    stored = trimesh.exchange.stl.load_stl(io.BytesIO(content))["face_normals"]
+    wing_normals = wing.triangles_cross / (2 * wing.area_faces[:, None])
+    assert stored == pytest.approx(wing_normals, abs=0.01)
+    assert even_lump(check.as_solid(wing), 1)[1] == pytest.approx(wing.center_mass)
+    turn_deg, at = (10, 20, 30), (1, 2, 3)
+    expected = trimesh.transformations.compose_matrix(angles=np.radians(turn_deg), translate=at)
+    assert pose(at, turn_deg) == pytest.approx(expected)
 
 
 @every_build

@@ -5,10 +5,12 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from edgar_hardware.rp2040 import FULL_DUTY
+
 _GAP_MS = 5.0  # a wave has ended after this long without an edge; the lowest note is 260 Hz
 _WINDOW_MS = 3.0  # whole periods are averaged over this time, to smooth interrupt jitter
 _REPEAT_MS = 0.15
-_FAINTEST_DUTY = 1 / 65535
+_FAINTEST_DUTY = 1 / FULL_DUTY
 _SAME_WITHIN = 0.02
 LOOK_AHEAD_MS = _WINDOW_MS + 2 * _GAP_MS  # the state at a given time is known this much later
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from edgar_firmware.play import SAMPLE_MS
 from edgar_hardware.errors import DeviceError, UnsupportedError
 from edgar_hardware.firmware import PIN_READINGS
-from edgar_hardware.rp2040 import ticks_diff
+from edgar_hardware.rp2040 import FULL_DUTY, ticks_diff
 from edgar_host.device.link import injection
 from edgar_host.device.link.client import Client, connect
 from edgar_host.device.link.lockstep import Lockstep
@@ -23,8 +23,6 @@ from edgar_host.testing.targets.table import Choice
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import READY_AFTER_MS, Conditions, MakeTarget
 from edgar_sim.physics.sensor import Counts
-
-_FULL_DUTY = 65535
 
 
 @contextmanager
@@ -178,9 +176,9 @@ class PortTarget:
             if name not in PIN_READINGS or value is None:
                 self.probe.event(t_ms, name)
             elif name == "flame_duty":
-                self.probe.flame(t_ms, value / _FULL_DUTY)
+                self.probe.flame(t_ms, value / FULL_DUTY)
             elif name == "sound_duty":
-                self.probe.sound(t_ms, value / _FULL_DUTY, self._hz)
+                self.probe.sound(t_ms, value / FULL_DUTY, self._hz)
             else:
                 self._hz = value
                 self.probe.sound(t_ms, self.probe.sound_duty, value)

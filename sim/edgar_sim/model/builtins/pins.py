@@ -5,12 +5,11 @@ from typing import Any, ClassVar
 
 from edgar_firmware.config.schema import FIRST_ADC_PIN, HIGHEST_PIN, pwm_slice
 from edgar_hardware.boards import PICO
-from edgar_hardware.rp2040 import ADC_CODES, BOOT_CLOCK_HZ, SUPPLY_V, adc_channel
+from edgar_hardware.rp2040 import ADC_CODES, BOOT_CLOCK_HZ, FULL_DUTY, SUPPLY_V, adc_channel
 from edgar_sim.model.builtins import NotModelledError, module, require_int
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.model.core import Callback, Core
 
-_FULL_DUTY = 65535
 _LONGEST_PERIOD = 65534
 _CHANNELS = 16
 _PIN_NAME = re.compile(r"GP(?:IO)?([0-9]+)")
@@ -246,12 +245,12 @@ class PWM:
 
     def duty_u16(self, duty: int | None = None, /) -> int | None:
         if duty is None:
-            return (self._high_steps * _FULL_DUTY + self._steps // 2) // self._steps
+            return (self._high_steps * FULL_DUTY + self._steps // 2) // self._steps
         # The chip clamps a duty above full. A negative one is a bug, so the model raises.
-        if not 0 <= require_int(duty, "duty_u16") <= _FULL_DUTY:
+        if not 0 <= require_int(duty, "duty_u16") <= FULL_DUTY:
             if duty < 0:
                 raise ValueError("duty_u16 must be from 0 to 65535")
-            duty = _FULL_DUTY
+            duty = FULL_DUTY
         self._wanted_duty = duty
         self._wanted_ns = None
         self._refresh()
@@ -260,7 +259,7 @@ class PWM:
     def duty_ns(self, high_ns: int | None = None, /) -> int | None:
         if high_ns is None:
             return round(self._high_steps / self._steps * 1e9 / (self._hz() or 1))
-        self.duty_u16(round(require_int(high_ns, "duty_ns") * self._hz() / 1e9 * _FULL_DUTY))
+        self.duty_u16(round(require_int(high_ns, "duty_ns") * self._hz() / 1e9 * FULL_DUTY))
         self._wanted_ns = high_ns
         return None
 
@@ -276,7 +275,7 @@ class PWM:
     def _refresh(self) -> None:
         pads = self._pads
         if self._period_cycles and pads.pwm_by_gpio.get(self._gpio) is self:
-            self._high_steps = (self._wanted_duty * self._steps + _FULL_DUTY // 2) // _FULL_DUTY
+            self._high_steps = (self._wanted_duty * self._steps + FULL_DUTY // 2) // FULL_DUTY
             duty = self._high_steps / self._steps
             hz = pads.clock_hz / self._period_cycles
             pads.drive(self._gpio, 1 - duty if self._inverted else duty, hz)
