@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import time
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -15,6 +16,7 @@ from edgar_sim.model.target import ModelTarget
 from edgar_sim.scenario.file import parse_scenario
 from edgar_sim.scenario.runner import run_on
 from tests.support.cli import EDGAR
+from tests.support.on_chip import BARE_MAIN
 from tests.support.runtime import runtime_bytes
 
 _REPEATS = 5
@@ -67,10 +69,18 @@ def model_paces():
     return duration_s / whole_s, duration_s / _best_s(ready_made)
 
 
-def chip_pace():
+def chip_paces():
+    """Times real time, boot included: with the firmware, and with a bare timer loop."""
     scenario = _moving(3)
-    targets = [ChipTarget(Probe(), scenario.setup.conditions, runtime_bytes()) for _ in range(3)]
-    return scenario.duration_ms / 1000 / _best_s(lambda: run_on(targets.pop(), scenario, 0), 3)
+    conditions = scenario.setup.conditions
+
+    def pace(sources):
+        firmware = replace(conditions.firmware, sources=sources)
+        given = replace(conditions, firmware=firmware)
+        targets = [ChipTarget(Probe(), given, runtime_bytes()) for _ in range(3)]
+        return scenario.duration_ms / 1000 / _best_s(lambda: run_on(targets.pop(), scenario, 0), 3)
+
+    return pace(conditions.firmware.sources), pace({"main.py": BARE_MAIN})
 
 
 def command_s(*arguments):

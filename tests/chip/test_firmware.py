@@ -19,13 +19,13 @@ def main_with(fault):
     return {
         "main.py": f"""
 from edgar_firmware.app import run
-from edgar_firmware.board import Board
-read_sensor = Board.read_sensor
+from edgar_firmware.drivers import HallSensor
+read_sensor = HallSensor.read
 def faulty(self):
     if read_sensor(self) == 3000:
         {fault}
     return read_sensor(self)
-Board.read_sensor = faulty
+HallSensor.read = faulty
 run()
 """.encode()
     }

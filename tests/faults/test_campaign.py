@@ -20,7 +20,7 @@ def test_after_every_fault_he_is_right_again_within_2_s():
     [
         ("play/health.py", "            self.reset()\n            if was", "            if was"),
         ("console/streams.py", "HOST_GONE_MS = 1500", "HOST_GONE_MS = 15000"),
-        ("power.py", "-self._board.ms_since(self._next_poll_ms)", "250"),
+        ("power.py", "-ms_since(self._next_poll_ms)", "250"),
     ],
 )
 def test_the_campaign_catches_broken_recovery(file, right, wrong):

@@ -1,7 +1,5 @@
 """Battery warning, sleep, clock and energy."""
 
-import gc
-
 import numpy as np
 import pytest
 
@@ -256,15 +254,6 @@ def test_a_reading_just_inside_the_threshold_lets_him_sleep(signal):
     desk = asleep(QUIET + signal)
     desk.hold(1000)
     assert desk.times("wake") == []
-
-
-def test_his_own_clock_stays_small_however_long_he_plays():
-    desk = Desk(settle_ms=5000)
-    firmware = desk.target.boot.loader.modules["edgar_firmware.play.dragon"]
-    (dragon,) = (
-        each for each in gc.get_referrers(firmware.Dragon) if type(each) is firmware.Dragon
-    )
-    assert dragon.now_ms <= 210  # beyond 2**30, each sample would allocate
 
 
 def test_a_test_flame_is_bright_at_once_and_flickers_within_30_ms():

@@ -24,7 +24,7 @@ def raise_in_sample(desk, error):
     def fail(*_):
         raise error
 
-    desk.target.boot.loader.modules["edgar_firmware.play.flame"].Flame.flicker = fail
+    desk.target.boot.loader.modules["edgar_firmware.play.flame"].Flame._duty = fail
 
 
 def test_after_a_crash_in_the_main_loop_the_outputs_are_low_and_he_is_back_within_3_s():

@@ -197,7 +197,6 @@ def test_ticks_that_wrap_change_nothing():
 
 @pytest.mark.parametrize("pole", [1, -1])
 def test_the_edges_of_the_band_hold_after_a_glitch_too(pole):
-    """The sample after a glitch takes the long way through the detector."""
     desk = Desk()
     for level, glitch in ((ON - 1, 2 * ON), (2 * ON, 2 * ON), (OFF, 0)):
         for _ in range(10):

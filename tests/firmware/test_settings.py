@@ -192,22 +192,22 @@ def test_a_magnet_that_comes_while_settings_are_applied_does_not_leave_the_flame
     (detector,) = (
         each for each in gc.get_referrers(module.Detector) if type(each) is module.Detector
     )
-    set_pole = detector.set_pole
+    set_pole = detector._set_pole
 
     def set_pole_after_two_samples(pole):
         """On the chip, samples run at any branch of the main loop."""
-        detector.set_pole = set_pole
+        detector._set_pole = set_pole
         desk.counts = NORTH
         core.wait(6)
         desk.counts = QUIET
         core.wait(1)
         set_pole(pole)
 
-    detector.set_pole = set_pole_after_two_samples
+    detector._set_pole = set_pole_after_two_samples
     desk.target.write(b"/set volume=40\r")
     for _ in range(500):
         desk.hold(1)
-    assert detector.set_pole is set_pole
+    assert detector._set_pole is set_pole
     assert desk.outputs_low
 
 

@@ -17,7 +17,7 @@ from tests.support.runtime import runtime_path
 pytestmark = [pytest.mark.chip, pytest.mark.slow]
 
 ROOT = Path(__file__).parents[2]
-BLOCK = re.compile(r"(?:as `([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+BLOCK = re.compile(r"(?:as `([\w./-]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 MODULES = {"edgar": "edgar_host", "pytest": "pytest", "coverage": "coverage"}
 
 

@@ -20,20 +20,20 @@ from tests.support.rigs import IDLE_S, SLEEP_AND_WAKE, report_on, wired_rig
 # Each is an edit of the firmware, and what the self-check says of it.
 BROKEN = {
     "constant read_sensor": (
-        ("board.py", "return self._sensor.read_u16() >> 4", "return 2048"),
+        ("drivers.py", "return self._adc.read_u16() >> 4", "return 2048"),
         "his firmware does not read the sensor",
     ),
     "flame on the wrong pin": (
-        ("board.py", "machine.Pin(settings[schema.FLAME_PIN])", "machine.Pin(14)"),
+        ("drivers.py", "settings[schema.FLAME_PIN]", "14"),
         "his firmware does not light it on that pin",
     ),
     "sensor never powered": (
-        ("board.py", "self._sensor_gate.value(0)", "self._sensor_gate.value(1)"),
+        ("drivers.py", "self._gate.value(0)", "self._gate.value(1)"),
         "his firmware does not power the sensor",
     ),
     "fails only at the battery's clock": (
-        ("board.py", "return self._sensor.read_u16() >> 4",
-         "return self._sensor.read_u16() >> 4 if machine.freq() > 48_000_000 else 2048"),
+        ("drivers.py", "return self._adc.read_u16() >> 4",
+         "return self._adc.read_u16() >> 4 if machine.freq() > 48_000_000 else 2048"),
         "fails on battery",
     ),
 }  # fmt: skip

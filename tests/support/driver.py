@@ -45,7 +45,8 @@ class Driver:
         """Until his next reset, a sample of FAULT_COUNTS evaluates the expression `fault`."""
         self.client.interrupt()
         self.write(
-            "from edgar_firmware import app; sense = app.Dragon.sense; app.Dragon.sense = "
+            "from edgar_firmware import app; from edgar_firmware.play.detector import Detector; "
+            "sense = Detector.feed; Detector.feed = "
             f"lambda d, counts: counts == {FAULT_COUNTS} and {fault} or sense(d, counts); "
             "app.run()\r".encode()
         )

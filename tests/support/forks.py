@@ -11,8 +11,8 @@ _FIRMWARE = Path(__file__).parents[2] / "firmware"
 
 # Edits for `fork`. Both run inside a sample.
 _FOUND, _LOST = (
-    "            self._play(voice.FIRE)\n",
-    "            if self._voice.cancel_roar():\n",
+    "            self._voice.play(voice.FIRE)\n",
+    "            self._voice.cancel_roar()\n",
 )
 PRINTS_FOUND = ("play/dragon.py", _FOUND, f'{_FOUND}            print("found")\n')
 CRASHES_ON_LEAVING = ("play/dragon.py", _LOST, f"            1 // 0\n{_LOST}")

@@ -156,23 +156,6 @@ def busy_samples():
     return np.repeat([NORTH, QUIET] * 5 + [NORTH, QUIET], [10, 10] * 5 + [450, 50]).tolist()
 
 
-class Work(NamedTuple):
-    mean_us: float
-    worst_us: float
-    lost: int
-
-
-def work_per_sample(activity):
-    """The mean is all the time that the core is awake, with interrupts, console and main loop.
-    The worst is the longest time from a sample falling due to its being dealt with."""
-    bench = Bench(usb_power=True)
-    lost = activity(bench)
-    mean_us = bench.pico.take_load().awake_us / ((bench.pico.now_ms - bench.began_ms) / 2)
-    timed = Bench({"main.py": _TIMED_MAIN}, usb_power=True)
-    activity(timed)
-    return Work(mean_us, int(Repl(timed.pico).enter().run("print(worst_us)")), lost or 0)
-
-
 class BatteryTiming(NamedTuple):
     clock_hz: float
     flame_delay_ms: float  # at the worst phase: the field arrives just after a sample

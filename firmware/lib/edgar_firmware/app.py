@@ -7,10 +7,15 @@ from edgar_firmware.board import Board
 from edgar_firmware.config.store import Store
 from edgar_firmware.console.commands import Console
 from edgar_firmware.control import Control
+from edgar_firmware.drivers import HallSensor, Led, Piezo
 from edgar_firmware.events import EventRing
 from edgar_firmware.play.dragon import Dragon
 from edgar_firmware.power import Power
 from edgar_firmware.sampler import Sampler
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from edgar_firmware.drivers import Drivers
 
 _TURN_EVERY_MS = const(100)
 
@@ -18,14 +23,22 @@ _TURN_EVERY_MS = const(100)
 ring = EventRing()
 
 
+def make_drivers(settings: list[int]) -> "Drivers":
+    """To use another part, swap its driver here."""
+    sensor = HallSensor(settings)
+    light = Led(settings)
+    sound = Piezo(settings)
+    return sensor, light, sound
+
+
 class App:
     def __init__(self) -> None:
         self.store = Store()
-        self.board = Board(self.store.values)
+        self.board = Board(self.store.values, make_drivers)
         self.dragon = Dragon(self.board, ring)
         self.sampler = Sampler(self.board, self.dragon)
         self.power = Power(self.board, self.dragon, self.sampler)
-        self.control = Control(self.store, self.board, self.dragon, self.sampler, self.power)
+        self.control = Control(self.store, self.board, self.dragon, self.sampler, self.power, ring)
         self.console = Console(
             self.control, self.store, self.board, self.dragon, self.sampler, ring
         )
@@ -41,7 +54,7 @@ class App:
             self.board.feed_watchdog()
         self.power.follow_supply()
         if self.dragon.asleep:
-            self.power.doze(self.console.serve(0))
+            self.power.poll_asleep(self.console.serve(0))
         else:
             self.console.serve(_TURN_EVERY_MS)
 

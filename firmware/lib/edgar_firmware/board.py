@@ -1,25 +1,26 @@
-"""The RP2040's pins, clocks and watchdog. No other module touches `machine`."""
+"""The circuit board: its drivers, supply, status pins, clock, timer and watchdog."""
 
 import time
 
 import machine
 import uctypes
 
-from edgar_firmware import bind_methods, const
+from edgar_firmware import const
 from edgar_firmware.config import schema
 from edgar_firmware.config.schema import NO_PIN
+from edgar_firmware.drivers import optional_pin, pwm_outputs
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from edgar_firmware.drivers import Drivers
+
 # No slower than the 48 MHz of the ADC and of USB: both are reported to fail under a slower core.
 BATTERY_CLOCK_HZ = 48_000_000
 # USB wants the core at least a tenth faster than its own 48 MHz (erratum RP2040-E16).
 USB_CLOCK_HZ = 125_000_000
-SENSOR_SETTLE_MS = 1
 
-_FLAME_HZ = const(2000)  # a new duty waits for the end of a period
 _VSYS_FULL_SCALE_MV = const(3 * 3300)
 _WATCHDOG_MS = const(2400)  # with the boot, a restart takes under 3 s
 _WATCHDOG_CTRL_CLEAR = 0x4005B000
@@ -30,40 +31,25 @@ _PWM = uctypes.bytearray_at(0x40050000, 160)
 
 
 class Board:
-    def __init__(self, settings: list[int]) -> None:
-        self.ticks_ms = time.ticks_ms
-        self.ticks_add = time.ticks_add
-        self.sleep_us = time.sleep_us
+    def __init__(self, settings: list[int], make_drivers: "Callable[[list[int]], Drivers]") -> None:
         self.was_reset = machine.reset_cause() == machine.WDT_RESET
-        self.reset = machine.reset
+        self._make_drivers = make_drivers
         self._timer = machine.Timer(-1)
         self._connect(settings)
-        bind_methods(self, "set_flame set_sound set_test_point read_battery_mv")
-        bind_methods(self, "read_usb_power set_clock feed_watchdog")
 
     def _connect(self, settings: list[int]) -> None:
         self._pins = settings[schema.FIRST_PIN :]
-        self._flame = machine.PWM(machine.Pin(settings[schema.FLAME_PIN]))
-        self._sound = machine.PWM(machine.Pin(settings[schema.SOUND_PIN]))
-        self._tone_hz = _FLAME_HZ
-        self._retune(machine.freq())
-        self._flame.duty_u16(0)
-        self._sound.duty_u16(0)
-        # ADC(Pin(n)), because ADC(channel) leaves the pad's pull-down on.
-        self._sensor = machine.ADC(machine.Pin(settings[schema.SENSOR_PIN]))
-        battery = _optional_pin(settings[schema.BATTERY_PIN], machine.Pin.IN)
-        self._battery = machine.ADC(battery) if battery else None
-        self._usb = _optional_pin(settings[schema.USB_PIN], machine.Pin.IN)
-        self.had_usb_power = False
-        self._led = _optional_pin(settings[schema.LED_PIN], machine.Pin.OUT)
-        self._sensor_gate = _optional_pin(settings[schema.SENSOR_POWER_PIN], machine.Pin.OUT)
         self._low_ripple = settings[schema.LOW_RIPPLE]
-        self._regulator = _optional_pin(
-            schema.REGULATOR_PIN if self._low_ripple else NO_PIN, machine.Pin.OUT
-        )
+        battery = optional_pin(settings[schema.BATTERY_PIN], machine.Pin.IN)
+        self._battery = machine.ADC(battery) if battery else None
+        self._usb = optional_pin(settings[schema.USB_PIN], machine.Pin.IN)
+        self.had_usb_power = False
+        self._led = optional_pin(settings[schema.LED_PIN], machine.Pin.OUT)
         is_free = schema.TEST_POINT_GPIO not in self._pins
         self._test_point = machine.Pin(schema.TEST_POINT_GPIO, machine.Pin.OUT) if is_free else None
-        self.power_up_sensor()
+        pwm_outputs.clear()
+        self._pwm_clock_hz = machine.freq()
+        self.sensor, self.light, self.sound = self._make_drivers(settings)
 
     def is_wired_as(self, settings: list[int]) -> bool:
         same_pins = self._pins == settings[schema.FIRST_PIN :]
@@ -71,30 +57,11 @@ class Board:
 
     def rewire(self, settings: list[int]) -> None:
         self.outputs_low()
-        self.power_down_sensor()
+        self.sensor.power_down()
         for gpio in self._pins:
             if gpio != NO_PIN:
                 machine.Pin(gpio, machine.Pin.IN, machine.Pin.PULL_DOWN)  # as after a reset
         self._connect(settings)
-
-    def ms_since(self, ticks_ms: int) -> int:
-        return time.ticks_diff(time.ticks_ms(), ticks_ms)
-
-    def read_sensor(self) -> int:
-        return self._sensor.read_u16() >> 4
-
-    def power_up_sensor(self) -> None:
-        if self._sensor_gate:
-            self._sensor_gate.value(0)
-        if self._regulator:
-            self._regulator.value(1)
-        time.sleep_us(SENSOR_SETTLE_MS * 1000)
-
-    def power_down_sensor(self) -> None:
-        if self._sensor_gate:
-            self._sensor_gate.value(1)
-        if self._regulator:
-            self._regulator.value(0)
 
     def read_battery_mv(self) -> int:
         """VSYS in mV, or -1 if the board has no battery pin."""
@@ -108,24 +75,6 @@ class Board:
         self.had_usb_power |= level == 1
         return level
 
-    def set_flame(self, duty: int) -> None:
-        self._flame.duty_u16(duty)
-
-    def flame_duty(self) -> int:
-        return self._flame.duty_u16()
-
-    def set_sound(self, hz: int, duty: int) -> None:
-        if hz:
-            self._tone_hz = hz
-            self._sound.freq(hz)
-        self._sound.duty_u16(duty if hz else 0)
-
-    def sound_duty(self) -> int:
-        return self._sound.duty_u16()
-
-    def sound_hz(self) -> int:
-        return self._sound.freq()
-
     def set_led(self, on: bool) -> None:
         if self._led:
             self._led.value(on)
@@ -135,13 +84,14 @@ class Board:
             self._test_point.value(on_magnet)
 
     def outputs_low(self) -> None:
-        # Duty 0, because deinit() can freeze a pin high.
-        self._flame.duty_u16(0)
-        self._sound.duty_u16(0)
+        self.light.set(0)
+        self.sound.set(0, 0)
+        for pwm in pwm_outputs:
+            pwm.duty_u16(0)  # not deinit(), which can freeze a pin high
         self.set_led(False)
         self.set_test_point(False)
 
-    def start_timer(self, period_ms: int, callback: "Callable[[machine.Timer], None]") -> None:
+    def start_timer(self, period_ms: int, callback: "Callable[[object], None]") -> None:
         self._timer.init(mode=machine.Timer.PERIODIC, period=period_ms, callback=callback)
 
     def stop_timer(self) -> None:
@@ -151,17 +101,16 @@ class Board:
         if machine.freq() != hz:
             machine.freq(hz)
         if self._pwm_clock_hz != hz:  # lightsleep changes the clock too
-            self._retune(hz)
+            self._pwm_clock_hz = hz
+            for pwm in pwm_outputs:
+                pwm.freq(pwm.wanted_hz)
 
-    def _retune(self, clock_hz: int) -> None:
-        """Set the PWM frequencies again, since they derive from the core's clock."""
-        self._pwm_clock_hz = clock_hz
-        self._flame.freq(_FLAME_HZ)
-        self._sound.freq(self._tone_hz)
-
-    def nap(self, duration_ms: int) -> None:
-        """Lightsleep. It may return early, and leaves the clock at 125 MHz."""
+    def lightsleep(self, duration_ms: int) -> None:
+        """It may return early, and leaves the clock at 125 MHz."""
         machine.lightsleep(duration_ms)
+
+    def reset(self) -> None:
+        machine.reset()
 
     def start_watchdog(self) -> None:
         self._watchdog = machine.WDT(timeout=_WATCHDOG_MS)
@@ -174,8 +123,8 @@ class Board:
         machine.mem32[_WATCHDOG_CTRL_CLEAR] = _WATCHDOG_ENABLE
 
 
-def _optional_pin(gpio: int, mode: int) -> "machine.Pin | None":
-    return None if gpio == NO_PIN else machine.Pin(gpio, mode)
+def ms_since(ticks_ms: int) -> int:
+    return time.ticks_diff(time.ticks_ms(), ticks_ms)
 
 
 def pin_steps(gpio: int, only_high: bool) -> int:

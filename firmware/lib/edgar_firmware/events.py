@@ -47,8 +47,7 @@ class EventRing:
         self.codes = words[4 + SLOTS :]
         self.values = words[4 + 2 * SLOTS :]
 
-    def add(self, ticks_ms: int, code: int, value: int) -> None:
-        # No branch in here: MicroPython runs callbacks only at branches, so this is atomic.
+    def add(self, ticks_ms: int, code: int, value: int = 0) -> None:
         written = self.written[0]
         slot = written % SLOTS
         self.ticks_ms[slot] = ticks_ms

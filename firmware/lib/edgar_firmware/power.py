@@ -1,7 +1,10 @@
 """Save power: a slow clock on battery, and lightsleep when idle."""
 
+import time
+
 from edgar_firmware import const
-from edgar_firmware.board import BATTERY_CLOCK_HZ, SENSOR_SETTLE_MS, USB_CLOCK_HZ, Board
+from edgar_firmware.board import BATTERY_CLOCK_HZ, USB_CLOCK_HZ, Board, ms_since
+from edgar_firmware.drivers import SENSOR_SETTLE_MS
 from edgar_firmware.play import SAMPLE_MS
 
 TYPE_CHECKING = const(False)
@@ -25,7 +28,7 @@ class Power:
 
     def start(self) -> None:
         self.follow_supply()
-        self._started_ms = self._board.ticks_ms()
+        self._started_ms = time.ticks_ms()
 
     def follow_supply(self) -> None:
         board = self._board
@@ -34,13 +37,14 @@ class Power:
             # MicroPython never learns of an unplug, and would keep the USB clock running in
             # lightsleep, which more than doubles the current. Only a reset makes it forget.
             board.reset()
-        self._may_sleep = on_battery and not self._sampler.serves_host
+        self._may_sleep = on_battery and not self._sampler.read_for_host
         if not self._may_sleep:
-            self._dragon.put_off_sleep()
+            with self._sampler:
+                self._dragon.reset_idle_timer()
         if not self._dragon.asleep:
             board.set_clock(BATTERY_CLOCK_HZ if on_battery else USB_CLOCK_HZ)
 
-    def doze(self, host_is_talking: bool) -> None:
+    def poll_asleep(self, host_is_talking: bool) -> None:
         """While asleep: poll the sensor if that is due, or else lightsleep until it is."""
         if not self._dragon.asleep:  # a request woke him
             return
@@ -48,16 +52,16 @@ class Power:
             self._begin_sleep()
         elif not self._may_sleep:
             self.wake()
-        elif (remaining_ms := -self._board.ms_since(self._next_poll_ms)) <= 0:
-            self._board.power_up_sensor()
-            self._wake_or_sleep_on(self._board.read_sensor())
+        elif (remaining_ms := -ms_since(self._next_poll_ms)) <= 0:
+            self._board.sensor.power_up()
+            self._wake_or_sleep_on(self._board.sensor.read())
         elif not host_is_talking:
-            self._board.nap(remaining_ms)  # it may end early
+            self._board.lightsleep(remaining_ms)  # it may end early
 
     def wake(self) -> None:
         if self._dragon.asleep:
             self._sampler.stop()
-            self._board.power_up_sensor()
+            self._board.sensor.power_up()
             self._wake_dragon()
             self._sampler.start()
 
@@ -70,21 +74,22 @@ class Power:
 
     def _plan_poll(self) -> None:
         # Align polls to a fixed grid from the start, so that wake-up time does not accumulate.
-        self._board.power_down_sensor()
+        self._board.sensor.power_down()
         period_ms = _POLL_ON_MAGNET_MS if self._dragon.detector.pole else _POLL_MS
-        wait_ms = -(self._board.ms_since(self._started_ms) + SENSOR_SETTLE_MS) % period_ms
-        self._next_poll_ms = self._board.ticks_add(self._board.ticks_ms(), wait_ms)
+        wait_ms = -(ms_since(self._started_ms) + SENSOR_SETTLE_MS) % period_ms
+        self._next_poll_ms = time.ticks_add(time.ticks_ms(), wait_ms)
 
     def _wake_or_sleep_on(self, first: int) -> None:
         """Wake if this reading and the next both call for it; otherwise schedule a poll."""
         dragon = self._dragon
         if dragon.should_wake(first):
-            self._board.sleep_us(SAMPLE_MS * 1000)
-            second = self._board.read_sensor()
+            time.sleep_us(SAMPLE_MS * 1000)
+            second = self._board.sensor.read()
             if dragon.should_wake(second):
                 self._wake_dragon()
-                dragon.sense(first)  # by the next sample he may be over another magnet
-                dragon.sense(second)
+                dragon.detector.feed(first)  # by the next sample he may be over another magnet
+                if event := dragon.detector.feed(second):
+                    dragon.react(event)
                 self._sampler.start()
                 return
         self._plan_poll()

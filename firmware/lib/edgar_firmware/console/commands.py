@@ -2,6 +2,7 @@
 
 import select
 import sys
+import time
 
 from edgar_firmware import BUILD, const, events
 from edgar_firmware.board import pin_steps
@@ -42,7 +43,7 @@ class Console:
         self._request = request = Request(
             _poll(sys.stdin, select.POLLIN), sampler.pass_on_interrupt
         )
-        self._reply = reply = Reply(board, _poll(sys.stdout, select.POLLOUT))
+        self._reply = reply = Reply(_poll(sys.stdout, select.POLLOUT))
         self._reader = events.EventReader(ring)
         self._event_names = [name.encode() for name in events.NAMES]
         self._build = BUILD.encode()
@@ -114,13 +115,13 @@ class Console:
         reply = self._reply
         awake = b"playing" if self._sampler.running else b"parked"
         reply.word(b" state=", b"asleep" if dragon.asleep else awake)
-        reply.word(b" source=", b"host" if self._sampler.injecting else b"sensor")
-        reply.field(b" ticks_ms=", board.ticks_ms())
+        reply.word(b" source=", b"host" if self._control.injecting else b"sensor")
+        reply.field(b" ticks_ms=", time.ticks_ms())
         reply.field(b" counts=", dragon.counts)
         reply.field(b" magnet=", abs(dragon.detector.pole))
-        reply.word(b" sensor=", b"fault" if dragon.health.faulty else b"ok")
-        reply.field(b" flame_duty=", board.flame_duty())
-        reply.field(b" sound_duty=", board.sound_duty())
+        reply.word(b" sensor=", b"fault" if dragon.detector.health.faulty else b"ok")
+        reply.field(b" flame_duty=", board.light.duty())
+        reply.field(b" sound_duty=", board.sound.duty())
         reply.field(b" battery_mv=", board.read_battery_mv())
         reply.field(b" usb=", board.read_usb_power())
         reply.word(b" settings=", self._store.state)
@@ -148,11 +149,13 @@ class Console:
 
     def _flame(self) -> None:
         if self._ready_to_test():
-            self._dragon.test_flame()
+            with self._sampler:
+                self._dragon.test_flame()
 
     def _sound(self) -> None:
         if self._ready_to_test():
-            self._dragon.test_sound()
+            with self._sampler:
+                self._dragon.test_sound()
 
     def _ready_to_test(self) -> bool:
         self._control.wake()

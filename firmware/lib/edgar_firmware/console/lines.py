@@ -1,17 +1,17 @@
 """Read a request line from USB, and write a reply line, both in place."""
 
 import sys
+import time
 from struct import pack_into
 
 from edgar_firmware import const
+from edgar_firmware.board import ms_since
 from edgar_firmware.console import LINE_BYTES
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     import select
     from collections.abc import Callable
-
-    from edgar_firmware.board import Board
 
 INCOMPLETE, COMPLETE, TOO_LONG = range(3)
 
@@ -150,13 +150,12 @@ class Request:
 
 
 class Reply:
-    def __init__(self, board: "Board", stdout_poll: "select.poll") -> None:
+    def __init__(self, stdout_poll: "select.poll") -> None:
         self.line = bytearray(LINE_BYTES + _LONGEST_TEXT)
         self.length = 0
         self._body = 0
         self._stdout = sys.stdout.buffer
         self._poll = stdout_poll
-        self._board = board
 
     def begin(self, number: int) -> None:
         self.length = 0
@@ -203,9 +202,9 @@ class Reply:
         """Send the reply, or drop it if the host does not read. Sampling goes on meanwhile."""
         self.text(b"\r\n")
         sent = 0
-        began = self._board.ticks_ms()
+        began = time.ticks_ms()
         while sent < self.length and self._has_room():
-            if self._board.ms_since(began) > _LONGEST_SEND_MS:
+            if ms_since(began) > _LONGEST_SEND_MS:
                 return
             size = min(self.length - sent, _PACKET_BYTES)
             # This form of write() needs no slice, and so no allocation.

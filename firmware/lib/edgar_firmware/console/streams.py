@@ -1,5 +1,6 @@
 """The commands that carry samples in and out."""
 
+import time
 from array import array
 
 from edgar_firmware import const
@@ -83,27 +84,29 @@ class StreamCommands:
         self._dragon = dragon
         self._injected = SampleQueue()
         self._recorded = SampleQueue()
-        self._in_lockstep = False
+        self._in_lockstep = self._recording = False
         self._lockstep_samples = 0
         # Bound now, since binding a method allocates.
         self._lockstep_clock_ms = self._lockstep_ms
-        sampler.sample_for_host = self._next_sample
+        self._read_for_host = self._next_sample
         self._renew()
 
     def release_if_abandoned(self) -> None:
-        if self._sampler.serves_host and self._board.ms_since(self._last_heard) > HOST_GONE_MS:
+        silent_ms = time.ticks_diff(time.ticks_ms(), self._last_heard)
+        if self._sampler.read_for_host and silent_ms > HOST_GONE_MS:
             self.release()
 
     def inject(self) -> None:
         if settings := self._read_settings():
             self._control.park_for_injection(settings)
+            self._sampler.read_for_host = self._read_for_host
             self._injected.clear()
             self._in_lockstep = False
             self._renew()
             self._report_queue()
 
     def feed(self) -> None:
-        if not self._expect(self._sampler.injecting, b"not_injecting"):
+        if not self._expect(self._control.injecting, b"not_injecting"):
             return
         request = self._request
         request.rest()
@@ -128,32 +131,33 @@ class StreamCommands:
 
     def record(self) -> None:
         self._recorded.clear()
-        self._sampler.set_recording(True)
+        self._recording = True
+        self._sampler.read_for_host = self._read_for_host
         self._renew()
 
     def samples(self) -> None:
-        if not self._expect(self._sampler.recording, b"not_recording"):
+        if not self._expect(self._recording, b"not_recording"):
             return
         self._reply.field(b" dropped=", self._recorded.missed)
         self._reply.text(b" ")
         _pack(self._recorded, self._reply)
 
     def release(self) -> None:
-        self._sampler.set_recording(False)
-        if self._sampler.injecting:
+        self._recording = False
+        if self._control.injecting:
             self._control.return_to_sensor()
+        self._sampler.read_for_host = None
 
     def _next_sample(self) -> int:
         """The next sample's counts while injecting or recording, or -1 to skip this period."""
-        if not self._sampler.injecting:
-            counts = self._board.read_sensor()
+        if not self._control.injecting:
+            counts = self._board.sensor.read()
         elif self._in_lockstep and self._injected.head == self._injected.tail:
-            self._dragon.heartbeat = True
             return -1
         else:
             self._lockstep_samples = (self._lockstep_samples + 1) & _COUNT_MASK
             counts = self._injected.take()
-        if self._sampler.recording:
+        if self._recording:
             self._recorded.put(counts)
         return counts
 
@@ -161,10 +165,10 @@ class StreamCommands:
         return self._lockstep_samples * SAMPLE_MS
 
     def _renew(self) -> None:
-        self._last_heard = self._board.ticks_ms()
+        self._last_heard = time.ticks_ms()
 
     def _expect_parked(self) -> bool:
-        return self._expect(self._sampler.injecting and not self._sampler.running, b"not_parked")
+        return self._expect(self._control.injecting and not self._sampler.running, b"not_parked")
 
     def _expect(self, condition: bool, code: bytes) -> bool:
         if condition:

@@ -3,6 +3,11 @@
 from edgar_firmware import const
 from edgar_firmware.play import NEVER_MS
 
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from edgar_firmware.board import Board
+    from edgar_firmware.play.scheduler import Scheduler
+
 _SHORTEST_MS = const(168)  # long enough for a child to see a fast pass
 _FADE_MS = const(60)
 _SHORTEST_FLICKER_MS = const(20)
@@ -15,48 +20,52 @@ _FAINTEST_DUTY = const(8)  # still rounds to a pulse on the PWM counter
 
 
 class Flame:
-    """The flame's duty. `_age_ms` and `_left_ms` are as of the next call of `flicker`."""
+    """`_age_ms` and `_left_ms` are as of the next flicker."""
 
-    def __init__(self) -> None:
-        self.set_brightness(100)
+    def __init__(self, board: "Board", scheduler: "Scheduler") -> None:
+        self._board = board
+        self._scheduler = scheduler
+        self._job = scheduler.add(self._flicker)
+        self.lit = False
+        self._age_ms = self._left_ms = 0
         self._noise = 1
-        self.put_out()
+        self.set_brightness(100)
 
     def set_brightness(self, percent: int) -> None:
         self._brightness_percent = percent
-        self.full_duty = _FULL_LEVEL * _FULL_LEVEL * percent // 100
+        self._full_duty = _FULL_LEVEL * _FULL_LEVEL * percent // 100
 
-    def put_out(self) -> None:
-        self.duty = 0
-        self._age_ms = 0
-        self._left_ms = 0
-
-    def ignite(self, lasts_ms: int) -> int:
-        """Burn for a short time, or with NEVER_MS until `release`. Returns as `flicker` does."""
-        self.duty = self.full_duty
+    def ignite(self, lasts_ms: int) -> None:
+        """Burn for a short time, or with NEVER_MS until `release`."""
+        self._board.light.set(self._full_duty)  # first, since the child is waiting for it
+        self.lit = True
         self._age_ms = _SHORTEST_FLICKER_MS
         self._left_ms = lasts_ms - _SHORTEST_FLICKER_MS
-        return _SHORTEST_FLICKER_MS
+        self._scheduler.run_in(self._job, _SHORTEST_FLICKER_MS)
 
-    def release(self, flicker_in_ms: int) -> None:
+    def release(self) -> None:
         """The magnet has gone: fade out, but not before the shortest time is over."""
-        if self.duty:
-            self._left_ms = max(_SHORTEST_MS - self._age_ms, _FADE_MS - flicker_in_ms)
+        flicker_in_ms = self._scheduler.due_in_ms(self._job)
+        self._left_ms = max(_SHORTEST_MS - self._age_ms, _FADE_MS - flicker_in_ms)
 
-    def flicker(self) -> int:
-        """Choose a new `duty`. Returns the time until the next call."""
+    def put_out(self) -> None:
+        self._board.light.set(0)
+        self.lit = False
+        self._scheduler.run_in(self._job, NEVER_MS)
+
+    def _flicker(self) -> int:
         if self._left_ms <= 0:
             self.put_out()
             return NEVER_MS
         self._noise = (self._noise * 75 + 74) % 65537
-        self._set_duty()
+        self._board.light.set(self._duty())
         wait_ms = _SHORTEST_FLICKER_MS + (self._noise >> 8) % _FLICKER_SPREAD_MS
         wait_ms = min(wait_ms, self._left_ms)
         self._left_ms -= wait_ms
         self._age_ms = min(self._age_ms + wait_ms, _EMBERS_BY_MS)
         return wait_ms
 
-    def _set_duty(self) -> None:
+    def _duty(self) -> int:
         level = _FULL_LEVEL
         if self._age_ms > _EMBERS_FROM_MS:
             sunk_ms = self._age_ms - _EMBERS_FROM_MS
@@ -65,4 +74,4 @@ class Flame:
         if self._left_ms < _FADE_MS:
             level = level * self._left_ms // _FADE_MS
         # Squared, because the eye is far more sensitive at the dark end.
-        self.duty = max(level * level * self._brightness_percent // 100, _FAINTEST_DUTY)
+        return max(level * level * self._brightness_percent // 100, _FAINTEST_DUTY)

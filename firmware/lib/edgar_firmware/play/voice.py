@@ -1,6 +1,12 @@
 """Edgar's sounds, played a note at a time so that sensing never waits."""
 
 from edgar_firmware import const
+from edgar_firmware.play import NEVER_MS
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from edgar_firmware.board import Board
+    from edgar_firmware.play.scheduler import Scheduler
 
 NOTE_MS = 24
 _ROAR_AFTER_MS = const(600)
@@ -21,36 +27,37 @@ SILENCE = ()
 
 
 class Voice:
-    def __init__(self) -> None:
-        self.set_volume(0)
-        self.hz = 0
-        self.play(SILENCE)
+    def __init__(self, board: "Board", scheduler: "Scheduler") -> None:
+        self._board = board
+        self._scheduler = scheduler
+        self._job = scheduler.add(self._next_note)
+        self._tune: tuple[int, ...] = SILENCE
+        self._note = self._hz = self._duty = 0
 
     def set_volume(self, percent: int) -> None:
         # A piezo is loudest at half duty; the square makes the steps sound even.
-        self.duty = percent * (percent + 9) * 3
+        self._duty = percent * (percent + 9) * 3
 
     def play(self, tune: tuple[int, ...]) -> None:
         """Start a tune, replacing any that is playing."""
         self._tune = tune
         self._note = 0
-        self.playing = True
+        self._scheduler.run_in(self._job, self._next_note())
 
-    def cancel_roar(self) -> bool:
-        """Drop the roar but let the puff finish. Returns True if the puff is already over."""
-        if self._tune is not FIRE:
-            return False
-        self._tune = _PUFF
-        return self._note > len(_PUFF)
+    def cancel_roar(self) -> None:
+        """Drop the roar, but let the puff finish."""
+        if self._tune is FIRE:
+            self._tune = _PUFF
+            if self._note > len(_PUFF):
+                self._hz = 0
+                self._board.sound.set(0, 0)
 
-    def next_note(self) -> bool:
-        """Call it every NOTE_MS while `playing`. True if `hz` is new."""
+    def _next_note(self) -> int:
         note = self._note
-        before_hz = self.hz
-        if note < len(self._tune):
-            self.hz = self._tune[note]
-            self._note = note + 1
-        else:
-            self.hz = 0
-            self.playing = False
-        return self.hz != before_hz
+        self._note = note + 1
+        is_over = note >= len(self._tune)
+        hz = 0 if is_over else self._tune[note]
+        if hz != self._hz:
+            self._hz = hz
+            self._board.sound.set(hz, self._duty)
+        return NEVER_MS if is_over else NOTE_MS

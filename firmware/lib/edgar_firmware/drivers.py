@@ -1,0 +1,130 @@
+"""One small driver for each part, in one module because each module adds 6 ms to the boot.
+
+A driver is made from the settings, and made anew when a pin setting changes. The rest of the
+firmware calls only the methods of `Sensor`, `Light` and `Sound`.
+"""
+
+import sys
+import time
+
+import machine
+
+from edgar_firmware import const
+from edgar_firmware.config import schema
+
+# Each further import of these would search the flash for a file of that name, for 2 ms.
+sys.modules.update(machine=machine, time=time)
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    class Sensor(Protocol):
+        def read(self) -> int:
+            """The field as 12-bit counts, with no field near 2048."""
+
+        def power_up(self) -> None:
+            """Returns when readings are valid."""
+
+        def power_down(self) -> None: ...
+
+    class Light(Protocol):
+        def set(self, duty: int) -> None:
+            """From 0, dark, to 65535."""
+
+        def duty(self) -> int:
+            """As read back from the hardware."""
+
+    class Sound(Protocol):
+        def set(self, hz: int, duty: int) -> None:
+            """A tone, or silence for 0 Hz."""
+
+        def hz(self) -> int: ...
+
+        def duty(self) -> int: ...
+
+    Drivers = tuple[Sensor, Light, Sound]
+
+SENSOR_SETTLE_MS = 1
+_FLAME_HZ = const(2000)  # a new duty waits for the end of a period
+_FIRST_TONE_HZ = const(1400)  # any will do: a slice needs one before it takes a duty
+
+pwm_outputs: "list[Pwm]" = []  # the board retunes them, and turns them off
+
+
+def optional_pin(gpio: int, mode: int) -> "machine.Pin | None":
+    return None if gpio == schema.NO_PIN else machine.Pin(gpio, mode)
+
+
+class Pwm:
+    """Use it in place of `machine.PWM`, whose frequency falls with the clock on battery."""
+
+    def __init__(self, gpio: int, hz: int) -> None:
+        self.gpio: int = gpio
+        self.wanted_hz: int = hz
+        for other in pwm_outputs:
+            shared = schema.pwm_slice(other.gpio) == schema.pwm_slice(gpio)
+            if shared and (other.wanted_hz != hz or other.gpio % 2 == gpio % 2):
+                raise ValueError(f"GP{gpio} shares a PWM slice with GP{other.gpio}; move it")
+        pwm = machine.PWM(machine.Pin(gpio))
+        self.freq = pwm.freq
+        self.duty_u16 = pwm.duty_u16
+        self.freq(hz)
+        self.duty_u16(0)
+        pwm_outputs.append(self)
+
+
+class HallSensor:
+    """A linear Hall sensor on an ADC pin."""
+
+    def __init__(self, settings: list[int]) -> None:
+        # ADC(Pin(n)), because ADC(channel) leaves the pad's pull-down on.
+        self._adc = machine.ADC(machine.Pin(settings[schema.SENSOR_PIN]))
+        self._gate = optional_pin(settings[schema.SENSOR_POWER_PIN], machine.Pin.OUT)
+        regulator_gpio = schema.REGULATOR_PIN if settings[schema.LOW_RIPPLE] else schema.NO_PIN
+        self._regulator = optional_pin(regulator_gpio, machine.Pin.OUT)
+        self.power_up()
+
+    def read(self) -> int:
+        return self._adc.read_u16() >> 4
+
+    def power_up(self) -> None:
+        if self._gate:
+            self._gate.value(0)
+        if self._regulator:
+            self._regulator.value(1)
+        time.sleep_us(SENSOR_SETTLE_MS * 1000)
+
+    def power_down(self) -> None:
+        if self._gate:
+            self._gate.value(1)
+        if self._regulator:
+            self._regulator.value(0)
+
+
+class Led:
+    def __init__(self, settings: list[int]) -> None:
+        self._pwm = Pwm(settings[schema.FLAME_PIN], _FLAME_HZ)
+
+    def set(self, duty: int) -> None:
+        self._pwm.duty_u16(duty)
+
+    def duty(self) -> int:
+        return self._pwm.duty_u16()
+
+
+class Piezo:
+    def __init__(self, settings: list[int]) -> None:
+        self._pwm = Pwm(settings[schema.SOUND_PIN], _FIRST_TONE_HZ)
+
+    def set(self, hz: int, duty: int) -> None:
+        if hz:
+            self._pwm.freq(hz)
+            self._pwm.wanted_hz = hz
+        self._pwm.duty_u16(duty if hz else 0)
+
+    def hz(self) -> int:
+        return self._pwm.freq()
+
+    def duty(self) -> int:
+        return self._pwm.duty_u16()
