@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
 
 from edgar_hardware.errors import InputError, match_name, quoted
-from edgar_hardware.firmware import load_firmware
+from edgar_hardware.firmware import Firmware, load_firmware
+from edgar_hardware.rp2040 import ADC_CODES
 from edgar_sim.cave.file import load_cave
 from edgar_sim.harness.capabilities import MODEL, Capability
-from edgar_sim.harness.probe import Probe
+from edgar_sim.harness.console import Serial
+from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.target import Connection
 from edgar_sim.model.target import ModelTarget
 from edgar_sim.scenario import support
@@ -23,9 +27,22 @@ from edgar_sim.trace.replay import replay_events
 _ON_THE_MODEL = Connection(MODEL, ModelTarget)
 
 
-class Event(NamedTuple):
-    t_ms: float
-    event: str
+def start_run(
+    cave: str | Path | None = None,
+    seed: int = 0,
+    firmware: str | Path | Firmware | None = None,
+    _connection: Connection = _ON_THE_MODEL,
+    _record: bool = False,
+    **keys: Any,
+) -> Run:
+    """What a `Dragon` drives. The host makes it first, and keeps it to end and report the run."""
+    if not isinstance(seed, int) or seed < 0:
+        raise InputError(f"seed: {quoted(seed)} is not possible; use a whole number from 0")
+    firmware = firmware if isinstance(firmware, Firmware) else load_firmware(firmware)
+    setup = parse_setup(load_cave(cave), keys, firmware)
+    profile, make_target = _connection
+    support.check_setup(profile, setup)
+    return Run(make_target(Probe(_record), setup.conditions), profile, setup, seed)
 
 
 class Dragon:
@@ -41,17 +58,12 @@ class Dragon:
         *,
         seed: int = 0,
         firmware: str | Path | None = None,
-        _connection: Connection = _ON_THE_MODEL,
-        _record: bool = False,
+        _run: Run | None = None,
         **keys: Any,
     ) -> None:
-        if not isinstance(seed, int) or seed < 0:
-            raise InputError(f"seed: {quoted(seed)} is not possible; use a whole number from 0")
-        self._setup = setup = parse_setup(load_cave(cave), keys, load_firmware(firmware))
-        self._profile, make_target = _connection
-        support.check_setup(self._profile, setup)
-        self._run = Run(make_target(Probe(_record), setup.conditions), self._profile, setup, seed)
-        self._route = Route(setup)
+        self._run = _run or start_run(cave, seed, firmware, **keys)
+        self._setup, self._profile = self._run.setup, self._run.profile
+        self._route = Route(self._setup)
 
     def switch_on(self) -> None:
         """Switch on. Boot takes up to 300 ms, and the greeting ends by 500 ms."""
@@ -80,6 +92,28 @@ class Dragon:
     def set_pin(self, gpio: int, level: int) -> None:
         """Hold an input at 0 or 1 from outside, as a button does."""
         self._do(set_pin=gpio, level=int(level) if isinstance(level, bool) else level)
+
+    def feed(self, counts: int | Sequence[int] | None, ms: float | None = None) -> None:
+        """Give his ADC these readings in place of the sensor's, one a millisecond, for `ms`.
+
+        `ms` defaults to their number. The last one holds from then on, until `feed(None)`.
+        """
+        fed = np.array(0 if counts is None else counts, ndmin=1)
+        whole = fed.ndim == 1 and fed.size and fed.dtype.kind in "iu"
+        if not whole or fed.min() < 0 or fed.max() >= ADC_CODES:
+            raise InputError(
+                f"feed: {quoted(counts)} is no ADC reading; use whole numbers, 0 to {ADC_CODES - 1}"
+            )
+        self._run.scene.fed = None if counts is None else fed.astype(np.uint16)
+        if ms := (len(fed) * (counts is not None) if ms is None else ms):
+            self.wait(ms)
+
+    @property
+    def serial(self) -> Serial:
+        """His console, to type at and read from."""
+        self._profile.require(Capability.CONSOLE, "serial")
+        wait = self.wait if self._profile.input == "adc" else None
+        return Serial(self._profile.name, self._run.target, wait)
 
     @property
     def fire(self) -> bool:
@@ -129,7 +163,7 @@ class Dragon:
 
     @property
     def events(self) -> list[Event]:
-        return [Event(float(event.t_ms), event.name) for event in self._synced_probe().timeline()]
+        return self._synced_probe().timeline()
 
     def times_ms(self, event: str) -> list[float]:
         """The times at which this event has occurred. An unknown name raises InputError."""
@@ -158,5 +192,4 @@ class Dragon:
 
 def replay(trace: str | Path, *, firmware: str | Path | None = None) -> list[Event]:
     """The events that the firmware gives for a trace file."""
-    events = replay_events(load_trace(Path(trace), load_firmware(firmware)))
-    return [Event(event.t_ms, event.event) for event in events]
+    return list(replay_events(load_trace(Path(trace), load_firmware(firmware))))

@@ -105,7 +105,7 @@ class Case:
             self._aim(self.rng.choice(fields))
             self.scene.carry(self.goal_mm)
             self.scene.wait(300)
-            assert [event.name for event in self.probe.events].count("magnet_found") == magnets
+            assert [event.event for event in self.probe.events].count("magnet_found") == magnets
             assert (self.probe.flame_duty > 0) == bool(magnets)
         assert self.probe.sound_duty == 0
 

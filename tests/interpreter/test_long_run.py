@@ -66,9 +66,9 @@ def test_it_gives_cpythons_events_and_its_free_memory_stays_level(probe, heap, p
     lines = [(name, int(number)) for name, number in map(str.split, result.stdout.splitlines())]
     events = [(name, t_ms) for name, t_ms in lines if name != "free" and t_ms < HOUR_MS]
     expected = [
-        (event.name, event.t_ms)
+        (event.event, event.t_ms)
         for event in probe.timeline()
-        if not event.name.startswith(("flame_", "sound_")) and event.t_ms < HOUR_MS
+        if not event.event.startswith(("flame_", "sound_")) and event.t_ms < HOUR_MS
     ]
     assert {"magnet_found", "sensor_fault", "sleep", "wake"} <= {name for name, _ in events}
     assert events == expected

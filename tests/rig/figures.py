@@ -71,7 +71,7 @@ class Stopwatch:
 
     def _times_ms(self, event, since_ms):
         self._target.sync()
-        return [t for t, name, _ in self._probe.timeline() if name == event and t >= since_ms]
+        return [t for t, name in self._probe.timeline() if name == event and t >= since_ms]
 
     def _delay_ms(self, event, since_ms):
         after_ms = self._times_ms(event, since_ms)

@@ -27,7 +27,8 @@ def test_moves_take_their_time_and_events_know_their_step():
     report = run(ON + ', { slide = ["D5", "E6"], speed_mm_s = 400 }, { place = "F5" }')
     assert report.step_starts_ms == [0, 0, 600, 960]
     assert report.duration_ms == 1560
-    found = [(e.step, e.t_ms) for e in report.events if e.event == "magnet_found"]
+    events = report.as_json()["events"]
+    found = [(e["step"], e["t_ms"]) for e in events if e["event"] == "magnet_found"]
     assert found == [(3, pytest.approx(765, abs=3)), (4, pytest.approx(1545, abs=10))]
 
 
@@ -95,7 +96,7 @@ def test_the_switch_cuts_both_outputs_in_its_own_step():
     cut = '{ switch = "off" }, { expect = "dark" }, { expect = "silence" }, { switch = "on" }'
     report = run(f'{ON}, {lit}, {cut}, {{ expect = "dark" }}, {{ wait_ms = 300 }}')
     assert report.ok
-    assert [e.event for e in report.events if e.step == 6] == ["flame_off", "sound_off"]
+    assert [e.event for e in report.events_by_step[5]] == ["flame_off", "sound_off"]
     assert [e.event for e in report.events].count("ready") == 2
 
 

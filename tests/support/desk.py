@@ -61,7 +61,7 @@ class Desk(ModelPort):
         return began_ms
 
     def times(self, name):
-        return [event.t_ms for event in self.probe.timeline() if event.name == name]
+        return [event.t_ms for event in self.probe.timeline() if event.event == name]
 
     def say(self, data, wait_ms=4):
         """Type bytes, and return what comes back."""

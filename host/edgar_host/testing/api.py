@@ -7,9 +7,10 @@ from typing import Any
 
 from edgar_hardware.errors import DeviceError
 from edgar_host.testing.targets.table import choose_target
-from edgar_sim.api import Dragon
+from edgar_sim.api import Dragon, start_run
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions, Connection, Target
+from edgar_sim.scenario.runner import Run
 
 
 @contextmanager
@@ -24,6 +25,14 @@ def open_dragon(
 
     On leaving, a board goes back to its own sensor and settings.
     """
+    with open_run(target, runtime=runtime, flash_cache=flash_cache, **keys) as run:
+        yield Dragon(_run=run)
+
+
+@contextmanager
+def open_run(
+    target: str, *, runtime: str | Path | None = None, flash_cache: bool = False, **keys: Any
+) -> Iterator[Run]:
     choice = choose_target(target, Path(runtime) if runtime else None, flash_cache)
     with ExitStack() as opened:
 
@@ -31,11 +40,11 @@ def open_dragon(
             # Only now, so that wrong keys are refused before a port is looked for.
             return opened.enter_context(choice.connect()).make_target(probe, conditions)
 
-        dragon = Dragon(_connection=Connection(choice.profile, make_target), **keys)
+        run = start_run(_connection=Connection(choice.profile, make_target), **keys)
         try:
-            yield dragon
+            yield run
         except Exception:
             with suppress(DeviceError):  # the first error says more
-                dragon._run.target.finish()
+                run.target.finish()
             raise
-        dragon._run.target.finish()
+        run.target.finish()

@@ -8,15 +8,14 @@ from edgar_hardware.errors import DeviceError, InputError
 from edgar_hardware.files.output import replacing, writing
 from edgar_host.testing.exports.recording import Recording
 from edgar_host.testing.exports.terminal import step_lines
-from edgar_sim.api import Dragon
 from edgar_sim.scenario.file import Scenario
+from edgar_sim.scenario.runner import Run
 
 _SHOWN_LINES = 30
 
 
-def gather(dragon: Dragon, test_name: str, folder: Path | None) -> str:
+def gather(run: Run, test_name: str, folder: Path | None) -> str:
     """The last steps, events and printed lines. With a `folder`, all of the run goes there."""
-    run = dragon._run
     with suppress(DeviceError):  # the test's own error tells of a crash or a lost board
         run.target.sync()
     report = run.report(test_name)

@@ -19,7 +19,7 @@ from edgar_hardware.errors import DeviceError, InputError, UnsupportedError
 if TYPE_CHECKING:
     from edgar_sim import Dragon
 
-_DRAGON = pytest.StashKey["Dragon"]()
+_RUN = pytest.StashKey["Run"]()
 _LONGEST_FOLDER_NAME = 120
 
 
@@ -62,7 +62,8 @@ def dragon(
     request: pytest.FixtureRequest, edgar_target: str, tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator["Dragon"]:
     """A fresh `edgar_sim.Dragon` on the start field, switched off."""
-    from edgar_host.testing.api import open_dragon
+    from edgar_host.testing.api import open_run
+    from edgar_sim import Dragon
 
     config = request.config
     keys: dict[str, Any] = {
@@ -76,10 +77,10 @@ def dragon(
     with ExitStack() as stack:
         with _failing_without_traceback():
             stack.enter_context(_port_lock(edgar_target, tmp_path_factory))
-            made = stack.enter_context(open_dragon(edgar_target, **keys))
-        request.node.stash[_DRAGON] = made
-        yield made
-        del request.node.stash[_DRAGON]  # pytest keeps every item to the end of the session
+            run = stack.enter_context(open_run(edgar_target, **keys))
+        request.node.stash[_RUN] = run
+        yield Dragon(_run=run)
+        del request.node.stash[_RUN]  # pytest keeps every item to the end of the session
 
 
 @pytest.hookimpl(wrapper=True)
@@ -94,8 +95,8 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
     with _skipping_unsupported():
         yield
-        if _DRAGON in item.stash:  # a board may crash in steps that nothing looked at
-            item.stash[_DRAGON]._synced_probe()
+        if _RUN in item.stash:  # a board may crash in steps that nothing looked at
+            item.stash[_RUN].target.sync()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -105,11 +106,11 @@ def pytest_runtest_makereport(
     if call.excinfo and call.excinfo.errisinstance((InputError, DeviceError)):
         _end_at_the_users_line(call.excinfo.tb, item)
     report = yield
-    if report.failed and call.when != "teardown" and _DRAGON in item.stash:
+    if report.failed and call.when != "teardown" and _RUN in item.stash:
         from edgar_host.testing.evidence import gather
 
         folder = _folder(item.config, "--edgar-artifacts")
-        text = gather(item.stash[_DRAGON], item.name, folder and folder / _folder_name(item.nodeid))
+        text = gather(item.stash[_RUN], item.name, folder and folder / _folder_name(item.nodeid))
         report.sections.append(("Edgar", text))
     return report
 
@@ -136,7 +137,7 @@ def _failing_without_traceback() -> Iterator[None]:
 
 def _end_at_the_users_line(frame: TracebackType, item: pytest.Item) -> None:
     """Cut the traceback at the test's own line, hiding this package's frames."""
-    while _DRAGON in item.stash and frame.tb_next:
+    while _RUN in item.stash and frame.tb_next:
         if frame.tb_next.tb_frame.f_globals.get("__name__") == "edgar_sim.api":
             frame.tb_next = None
         else:

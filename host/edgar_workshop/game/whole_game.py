@@ -96,7 +96,7 @@ def _landing_after_sleep(scene: Scene, began_asleep: bool) -> tuple[Observation,
     scene.wait(_WAKES_WITHIN_MS - 2 * REST_MS)
     events = list(scene.target.probe.events)
     seen = carry_out(scene, Motion((), speed_mm_s=1))
-    changes = [event.name for event in (*events, *seen.events) if event.name in ("sleep", "wake")]
+    changes = [event.event for event in (*events, *seen.events) if event.event in ("sleep", "wake")]
     return seen, changes[-1] == "sleep" if changes else began_asleep
 
 

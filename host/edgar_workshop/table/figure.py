@@ -50,7 +50,7 @@ class Figure:
             heading = Spot(*(here + (there - here) * stride_mm / left_mm for here, there in pairs))
         self.at = heading
         self.scene.glide((heading.x_mm, heading.y_mm), heading.lift_mm, STEP_MS)
-        self.ready |= self.on and any(event.name == "ready" for event in self.probe.events)
+        self.ready |= self.on and any(event.event == "ready" for event in self.probe.events)
 
     def take_frame(self) -> Json:
         """What can be seen and heard now, with the tones since the last frame."""

@@ -13,8 +13,7 @@ _MOST_PRINTS = 200_000  # the oldest go, so that a print in every sample cannot 
 
 class Event(NamedTuple):
     t_ms: float
-    name: str
-    by_switch: bool = False  # an output that went off because the power did
+    event: str
 
 
 class Printed(NamedTuple):
@@ -35,6 +34,7 @@ class Probe:
         self.record = record
         self.keeps_changes = record
         self.events: list[Event] = []
+        self.cut_off: set[Event] = set()  # the outputs' ends that the power switch caused
         self.printed: deque[Printed] = deque(maxlen=_MOST_PRINTS)
         self.sends: deque[Sent] = deque(maxlen=_MOST_PRINTS)
         self.flame_duty = 0.0
@@ -52,23 +52,23 @@ class Probe:
         self.transcript: Callable[[], str] = str  # of the serial link
 
     def event(self, t_ms: float, name: str) -> None:
-        self.events.append(Event(t_ms, name))
+        self.events.append(Event(float(t_ms), name))
 
-    def flame(self, t_ms: float, duty: float, by_switch: bool = False) -> None:
+    def flame(self, t_ms: float, duty: float) -> None:
         if duty == self.flame_duty:
             return
         if not (duty and self.flame_duty):
-            self.events.append(Event(t_ms, "flame_on" if duty else "flame_off", by_switch))
+            self.event(t_ms, "flame_on" if duty else "flame_off")
         self.flame_duty = duty
         if self.keeps_changes:
             self.flame_changes.append((t_ms, duty))
 
-    def sound(self, t_ms: float, duty: float, hz: float, by_switch: bool = False) -> None:
+    def sound(self, t_ms: float, duty: float, hz: float) -> None:
         hz = hz if duty else 0.0
         if (duty, hz) == (self.sound_duty, self.sound_hz):
             return
         if not (duty and self.sound_duty):
-            self.events.append(Event(t_ms, "sound_on" if duty else "sound_off", by_switch))
+            self.event(t_ms, "sound_on" if duty else "sound_off")
         self.sound_duty, self.sound_hz = duty, hz
         if self.keeps_changes:
             self.sound_changes.append((t_ms, duty, hz))
@@ -93,8 +93,10 @@ class Probe:
             self.printed.append(Printed(t_ms, text))
 
     def power_cut(self, t_ms: float) -> None:
-        self.flame(t_ms, 0.0, by_switch=True)
-        self.sound(t_ms, 0.0, 0.0, by_switch=True)
+        earlier = len(self.events)
+        self.flame(t_ms, 0.0)
+        self.sound(t_ms, 0.0, 0.0)
+        self.cut_off.update(self.events[earlier:])
         for gpio in self.pin_duties:
             self.pin(t_ms, gpio, 0.0)
 
@@ -123,8 +125,7 @@ class Probe:
 
     def timeline(self) -> list[Event]:
         """The events by time; at equal times the firmware's come before the pins that follow."""
-        return sorted(self.events, key=_order)
-
-
-def _order(event: Event) -> tuple[float, bool, bool]:
-    return event.t_ms, not event.by_switch, event.name.startswith(("flame_", "sound_"))
+        pins = ("flame_", "sound_")
+        return sorted(
+            self.events, key=lambda e: (e.t_ms, e not in self.cut_off, e.event.startswith(pins))
+        )

@@ -11,7 +11,7 @@ from edgar_sim.physics import hand
 from edgar_sim.physics.build import Build
 from edgar_sim.physics.field import Floats, MagnetField
 from edgar_sim.physics.hand import Pose
-from edgar_sim.physics.sensor import HallSensor
+from edgar_sim.physics.sensor import Counts, HallSensor
 
 _CHUNK_MS = 2000  # keeps memory level however long a movement lasts
 
@@ -30,6 +30,7 @@ class Scene:
         self.target = target
         self.field = MagnetField(magnets_mm, build, seed)
         self.sensor = HallSensor(build, seed)
+        self.fed: Counts | None = None  # in place of the sensor's; the last value holds
         self.now_ms = 0
         self.pose = Pose(0, *at_mm, 0)
 
@@ -62,12 +63,16 @@ class Scene:
     def _follow(self, poses: list[Pose]) -> None:
         end_ms = math.ceil(poses[-1].t_ms - 1e-6)  # rounding in a sum must not add a millisecond
         still = all(pose[1:] == poses[0][1:] for pose in poses)
-        still_mt = self.field_mt() if still and self.now_ms < end_ms else None
+        still_mt = self.field_mt() if still and self.now_ms < end_ms and self.fed is None else None
         probe = self.target.probe
         while self.now_ms < end_ms:
             times_ms = np.arange(self.now_ms, min(self.now_ms + _CHUNK_MS, end_ms), dtype=float)
-            bz_mt = self._field_along(poses, times_ms) if still_mt is None else still_mt
-            counts = self.sensor.read(times_ms, bz_mt)
+            if self.fed is None:
+                bz_mt = self._field_along(poses, times_ms) if still_mt is None else still_mt
+                counts = self.sensor.read(times_ms, bz_mt)
+            else:
+                counts = self.fed.take(np.arange(len(times_ms)), mode="clip")
+                self.fed = self.fed[min(len(counts), len(self.fed) - 1) :]
             if probe.record:
                 probe.signal.append(counts)
             self.target.feed(counts)

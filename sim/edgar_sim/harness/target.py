@@ -1,9 +1,10 @@
 """The one interface behind which the firmware runs, whatever it runs on."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from edgar_hardware.firmware import Firmware, load_firmware
 from edgar_hardware.schemas import Schema, schema_of
@@ -57,43 +58,48 @@ class Conditions:
         return [*self.firmware.event_names.values(), *edges]
 
 
-class Target(Protocol):
+class Target(ABC):
     """It begins switched off, at 0 ms, and reports to its probe. Only `feed` lets time pass.
 
     Any method may raise what `Probe.crashed` returns.
     """
 
     probe: Probe
+    survives_crashes = False  # True leaves a crash or hang to the firmware's watchdog
 
+    @abstractmethod
     def switch(self, on: bool) -> None: ...
 
+    @abstractmethod
     def feed(self, counts: Counts) -> None:
         """Put each value on the sensor pin for one millisecond, advancing time."""
 
-    def sync(self) -> None:
+    def sync(self) -> None:  # noqa: B027 - most targets never lag
         """Bring the probe up to now, and be ready to go on. Until then it may lag behind."""
 
     def finish(self) -> None:
         """Bring the probe up to now, and end the run."""
+        self.sync()
 
-
-class BatteryTarget(Target, Protocol):
-    """A target with Capability.BATTERY_VOLTAGE."""
-
-    def set_battery(self, vsys_v: float) -> None: ...
-
-
-class PinTarget(Target, Protocol):
-    """A target with Capability.READ_PINS."""
+    # Each of the rest is called only if the target's profile has its capability.
 
     def sync_pins(self) -> None:
-        """As `sync`, and for every GPIO. Over serial, a pin is seen only when it is asked for."""
+        """READ_PINS: as `sync`, for every GPIO. Over serial, a pin is seen only when asked for."""
+        self.sync()
 
+    def set_battery(self, vsys_v: float) -> None:
+        raise NotImplementedError
 
-class InputTarget(Target, Protocol):
-    """A target with Capability.DRIVE_PINS."""
+    def set_input(self, gpio: int, level: int) -> None:
+        raise NotImplementedError
 
-    def set_input(self, gpio: int, level: int) -> None: ...
+    def write(self, data: bytes) -> None:
+        """CONSOLE: type these bytes."""
+        raise NotImplementedError
+
+    def unread(self) -> bytearray:
+        """CONSOLE: what has come back. The caller deletes from it what it has read."""
+        raise NotImplementedError
 
 
 MakeTarget = Callable[[Probe, Conditions], Target]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from edgar_hardware.flash_files import Flash, make_image
 from edgar_sim.harness.energy import Energy
 from edgar_sim.harness.probe import Probe
-from edgar_sim.harness.target import Conditions
+from edgar_sim.harness.target import Conditions, Target
 from edgar_sim.model.boot import BOOT_DELAY_MS, Boot, CtrlC
 from edgar_sim.model.builtins.usb import Cable
 from edgar_sim.model.circuit import Circuit
@@ -26,16 +26,13 @@ class _NapLength:
         return min(wanted_ms, self.longest_ms or wanted_ms)
 
 
-class ModelTarget:
-    """A crash or hang raises FirmwareCrash, unless `survive_crashes` leaves it to the watchdog."""
-
+class ModelTarget(Target):
     def __init__(
         self,
         probe: Probe,
         conditions: Conditions = _DEFAULT_CONDITIONS,
         *,
         sources: Mapping[str, bytes] | None = None,
-        survive_crashes: bool = False,
     ) -> None:
         self.probe = probe
         probe.firmware_build = conditions.firmware.build
@@ -49,7 +46,6 @@ class ModelTarget:
         self._firmware = conditions.firmware
         if sources:
             self._firmware = replace(self._firmware, sources=sources)
-        self._survive_crashes = survive_crashes
         self._halt: Callable[[], object] = bool
 
     def switch(self, on: bool) -> None:
@@ -75,7 +71,7 @@ class ModelTarget:
         self.now_ms += len(counts)
         while self.boot and self.boot.core.ended_by != "hang":
             self.boot.run_until(self.now_ms)
-            if self.boot.crash and not self._survive_crashes:
+            if self.boot.crash and not self.survives_crashes:
                 self.finish()
                 t_ms, traceback = self.boot.crash
                 raise self.probe.crashed(t_ms, f"the firmware crashed on the model:\n{traceback}")
@@ -83,11 +79,6 @@ class ModelTarget:
                 return
             self._halt()
             self._start(self.boot.core.now_ms, ended_by)
-
-    def sync(self) -> None:
-        """Nothing to do: the probe is always up to date."""
-
-    sync_pins = sync
 
     def finish(self) -> None:
         self.probe.energy = self.energy()
@@ -98,7 +89,6 @@ class ModelTarget:
         return energy if energy.on_ms else None
 
     def write(self, data: bytes) -> None:
-        """Type on the console."""
         for byte in data if self.boot else b"":
             if self.boot and byte == self.cable.interrupt_byte:
                 self.cable.to_dragon.clear()
@@ -106,10 +96,8 @@ class ModelTarget:
             else:
                 self.cable.to_dragon.append(byte)
 
-    def read(self) -> bytes:
-        data = bytes(self.cable.from_dragon)
-        self.cable.from_dragon.clear()
-        return data
+    def unread(self) -> bytearray:
+        return self.cable.from_dragon
 
     def _start(self, now_ms: int, cause: str | None) -> None:
         self.cable.to_dragon.clear()

@@ -7,9 +7,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from edgar_sim.harness.probe import Probe
+from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.target import Conditions
-from edgar_sim.scenario.report import Failure, StepEvent
+from edgar_sim.scenario.report import Failure
 from edgar_sim.scenario.steps import (
     Expect,
     ExpectEvent,
@@ -32,15 +32,14 @@ _OUTPUTS = {
 def failures(
     steps: Sequence[Step],
     starts_ms: Sequence[int],
-    events: Sequence[StepEvent],
+    events_by_step: Sequence[Sequence[Event]],
     probe: Probe,
     conditions: Conditions,
 ) -> Iterator[Failure]:
-    judge, seen = _Judge(probe, conditions), 0
+    judge = _Judge(probe, conditions)
     for number, (step, now_ms) in enumerate(zip(steps, starts_ms, strict=True), 1):
-        while seen < len(events) and events[seen].step <= number:
-            judge.see(events[seen])
-            seen += 1
+        for event in events_by_step[number - 1]:
+            judge.see(event)
         if message := judge.failure_message(step, now_ms):
             yield Failure(number, message)
 
@@ -50,11 +49,11 @@ class _Judge:
         self._probe = probe
         self._outputs = conditions.outputs
         self._on_since_ms: int | None = None
-        self._last_change: dict[str, StepEvent] = {}
+        self._last_change: dict[str, Event] = {}
         self._times_ms: dict[str, list[float]] = defaultdict(list)
         self._counted: dict[tuple[type, str], int] = defaultdict(int)
 
-    def see(self, event: StepEvent) -> None:
+    def see(self, event: Event) -> None:
         self._last_change[event.event.rpartition("_")[0]] = event
         self._times_ms[event.event].append(event.t_ms)
 

@@ -4,13 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from edgar_sim.harness.energy import Energy
-from edgar_sim.harness.probe import Printed, Sent
-
-
-class StepEvent(NamedTuple):
-    t_ms: float
-    step: int
-    event: str
+from edgar_sim.harness.probe import Event, Printed, Sent
 
 
 class Failure(NamedTuple):
@@ -23,7 +17,7 @@ class Report:
     scenario: str
     target: str
     duration_ms: float
-    events: list[StepEvent]
+    events_by_step: list[list[Event]]
     failures: list[Failure]
     step_starts_ms: list[int]
     input: str = "adc"
@@ -32,6 +26,10 @@ class Report:
     printed: list[Printed] = field(default_factory=list)
     sends: list[Sent] = field(default_factory=list)
     crashed: bool = False  # then the last failure is the crash
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for events in self.events_by_step for event in events]
 
     @property
     def ok(self) -> bool:
@@ -43,7 +41,11 @@ class Report:
             "target": self.target,
             "ok": self.ok,
             "duration_ms": float(self.duration_ms),
-            "events": [event._asdict() for event in self.events],
+            "events": [
+                {"t_ms": t_ms, "step": step, "event": event}
+                for step, events in enumerate(self.events_by_step, 1)
+                for t_ms, event in events
+            ],
             "failures": [failure._asdict() for failure in self.failures],
             "input": self.input,
             "firmware_build": self.firmware_build,

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from edgar_hardware import limits
 from edgar_hardware.errors import InputError, match_name
 from edgar_sim.cave.layout import START, Point
 from edgar_sim.harness.scene import Scene
-from edgar_sim.harness.target import BatteryTarget, InputTarget
 from edgar_sim.physics import hand
 from edgar_sim.physics.hand import Pose
 from edgar_sim.scenario.setup import Setup
@@ -92,9 +91,9 @@ def perform(step: Step, setup: Setup, scene: Scene) -> None:
         case Fault():
             scene.set_fault(step.fault)
         case Battery():
-            cast(BatteryTarget, scene.target).set_battery(step.battery_v)
+            scene.target.set_battery(step.battery_v)
         case SetPin():
-            cast(InputTarget, scene.target).set_input(step.set_pin, step.level)
+            scene.target.set_input(step.set_pin, step.level)
 
 
 class Leg(NamedTuple):

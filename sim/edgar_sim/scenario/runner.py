@@ -3,15 +3,14 @@
 import math
 from bisect import bisect_left, bisect_right
 from contextlib import suppress
-from typing import cast
 
 from edgar_hardware.errors import FirmwareCrash
 from edgar_sim.harness.capabilities import MODEL, Profile
 from edgar_sim.harness.probe import Event
-from edgar_sim.harness.target import PinTarget, Target
+from edgar_sim.harness.target import Target
 from edgar_sim.scenario.expectations import failures
 from edgar_sim.scenario.file import Scenario
-from edgar_sim.scenario.report import Failure, Report, StepEvent
+from edgar_sim.scenario.report import Failure, Report
 from edgar_sim.scenario.route import perform
 from edgar_sim.scenario.setup import Setup
 from edgar_sim.scenario.steps import ExpectHz, ExpectPin, Step, Switch
@@ -40,7 +39,7 @@ class Run:
     def look_at_pin(self, gpio: int) -> None:
         """Flame, sound and wired pins are always watched. Others must be asked for."""
         if gpio not in (*self.setup.conditions.outputs.values(), *self.profile.wired_gpios):
-            cast(PinTarget, self.target).sync_pins()
+            self.target.sync_pins()
 
     def report(self, name: str) -> Report:
         """Build the report. After a crash it covers the run up to the crash."""
@@ -49,7 +48,10 @@ class Run:
         end_ms = math.floor(crash.t_ms) + 1 if crash else self.scene.now_ms
         starts_ms = self.starts_ms[: bisect_right(self.starts_ms, crash.t_ms) if crash else None]
         steps = self.steps[: len(starts_ms)]
-        events = sorted(map(self._in_step, probe.timeline()), key=lambda event: event.step)
+        events: list[list[Event]] = [[] for _ in steps]
+        for event in probe.timeline():
+            t_ms = math.floor(event.t_ms * 1000 + 1e-6) / 1000
+            events[self._step_index(event)].append(Event(t_ms, event.event))
         failed = list(failures(steps, starts_ms, events, probe, self.setup.conditions))
         return Report(
             name,
@@ -66,13 +68,11 @@ class Run:
             crashed=crash is not None,
         )
 
-    def _in_step(self, event: Event) -> StepEvent:
+    def _step_index(self, event: Event) -> int:
+        if event in self.target.probe.cut_off:
+            return self.steps.index(Switch(switch="off"), bisect_left(self.starts_ms, event.t_ms))
         # Of the steps that start at one instant, only the last takes any time.
-        number = bisect_right(self.starts_ms, event.t_ms)
-        if event.by_switch:
-            first = bisect_left(self.starts_ms, event.t_ms)
-            number = self.steps.index(Switch(switch="off"), first) + 1
-        return StepEvent(math.floor(event.t_ms * 1000 + 1e-6) / 1000, number, event.name)
+        return bisect_right(self.starts_ms, event.t_ms) - 1
 
 
 def run_on(target: Target, scenario: Scenario, seed: int, profile: Profile = MODEL) -> Report:

@@ -11,10 +11,10 @@ from edgar_firmware.play import SAMPLE_MS
 from edgar_hardware.errors import InputError, printable
 from edgar_hardware.trace import TIME
 from edgar_sim.harness.capabilities import MODEL
-from edgar_sim.harness.probe import Probe
+from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.target import READY_AFTER_MS
 from edgar_sim.model.target import ModelTarget
-from edgar_sim.scenario.report import Report, StepEvent
+from edgar_sim.scenario.report import Report
 from edgar_sim.trace.file import Trace
 
 # The first row stands for the first sample after `ready`. A second later the greeting is over,
@@ -26,7 +26,7 @@ _SHORTEST_USEFUL_MS = 100
 
 
 def replay_on_model(trace: Trace) -> Report:
-    return replace(report_without_events(trace), events=list(replay_events(trace)))
+    return replace(report_without_events(trace), events_by_step=[list(replay_events(trace))])
 
 
 def report_without_events(trace: Trace) -> Report:
@@ -36,14 +36,14 @@ def report_without_events(trace: Trace) -> Report:
         trace.name,
         MODEL.name,
         duration_ms=round(first_ms + _length_ms(trace), 3),
-        events=[],
+        events_by_step=[],
         failures=[],
         step_starts_ms=[int(first_ms)],
         firmware_build=trace.conditions.firmware.build,
     )
 
 
-def replay_events(trace: Trace, tell: Callable[[str], None] = warn) -> Iterator[StepEvent]:
+def replay_events(trace: Trace, tell: Callable[[str], None] = warn) -> Iterator[Event]:
     """Yield events in the trace's time. At the first row Edgar is running, on no magnet."""
     events = _events(trace)
     gap_ms = _usual_gap_ms(trace)
@@ -61,7 +61,7 @@ def replay_events(trace: Trace, tell: Callable[[str], None] = warn) -> Iterator[
     return events
 
 
-def _events(trace: Trace) -> Iterator[StepEvent]:
+def _events(trace: Trace) -> Iterator[Event]:
     probe = Probe()
     target = ModelTarget(probe, trace.conditions)
     target.switch(True)
@@ -76,7 +76,7 @@ def _events(trace: Trace) -> Iterator[StepEvent]:
         grid_ms = np.arange(from_ms, min(from_ms + _CHUNK_MS, length_ms), dtype=float)
         target.feed(trace.counts[np.searchsorted(offsets_ms, grid_ms, side="right") - 1])
         for event in probe.timeline():
-            yield StepEvent(round(first_ms + event.t_ms - _LEAD_IN_MS, 3), 1, event.name)
+            yield Event(round(first_ms + event.t_ms - _LEAD_IN_MS, 3), event.event)
     target.finish()
 
 

@@ -41,7 +41,7 @@ class Observation:
         return np.column_stack([np.interp(times_ms, t_ms, axis) for axis in axes])
 
     def times_ms(self, *names: str) -> Floats:
-        return np.array([event.t_ms for event in self.events if event.name in names], dtype=float)
+        return np.array([event.t_ms for event in self.events if event.event in names], dtype=float)
 
 
 @contextmanager

@@ -128,7 +128,7 @@ def test_edgar_stays_awake_through_a_game_longer_than_his_idle_time(monkeypatch)
     (setup,) = setups(CAVE, "light", ["memory"] * 2, 1, seed=0)
     result = play_game(setup, [Unlucky(random.Random(0))] * 2)
     assert seen[-1].poses[-1].t_ms > 15 * 60_000
-    assert "sleep" not in {event.name for move in seen for event in move.events}
+    assert "sleep" not in {event.event for move in seen for event in move.events}
     assert result.problems == ["no winner after the cap of 1000 turns"]
 
 

@@ -10,7 +10,8 @@ import typer
 from edgar_host.cli.options import AsJson, FirmwareFolder
 
 if TYPE_CHECKING:
-    from edgar_sim.scenario.report import Report, StepEvent
+    from edgar_sim.harness.probe import Event
+    from edgar_sim.scenario.report import Report
 
 
 def command(
@@ -29,10 +30,10 @@ def command(
     (_stream_json if as_json else stream_replay)(report_without_events(trace), events)
 
 
-def _stream_json(report: "Report", events: Iterable["StepEvent"]) -> None:
+def _stream_json(report: "Report", events: Iterable["Event"]) -> None:
     """Print the report as JSON, streaming the events: a long noisy trace has millions."""
     head, opening, tail = json.dumps(report.as_json()).partition('"events": [')
     print(head + opening, end="")
-    for number, event in enumerate(events):
-        print(", " * (number > 0) + json.dumps(event._asdict()), end="")
+    for number, (t_ms, event) in enumerate(events):
+        print(", " * (number > 0) + json.dumps({"t_ms": t_ms, "step": 1, "event": event}), end="")
     print(tail)

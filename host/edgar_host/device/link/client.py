@@ -84,7 +84,7 @@ class Client:
         restarted = self.crashed = False
         self._take_next_number()  # one for all tries, so that a slow answer counts
         while (now := time.monotonic()) < deadline:
-            self._write(_LEAVE_RAW_REPL)
+            self.write(_LEAVE_RAW_REPL)
             line = self._send("id")
             reply, at_repl = self._await_reply(min(now + _ASK_AGAIN_S, deadline), line.strip())
             if reply and reply.fields.get("name") == name:
@@ -95,7 +95,7 @@ class Client:
             if reply or (at_repl and restarted):
                 break
             if at_repl:
-                self._write(_INTERRUPT + _SOFT_RESET)
+                self.write(_INTERRUPT + _SOFT_RESET)
                 restarted = True
                 deadline = time.monotonic() + 2 * self._timeout_s
         raise self.device_error(remedies.no_firmware(str(self.port.port), self.transcript()))
@@ -167,6 +167,11 @@ class Client:
         printed = _OUR_REPLIES.sub(b"", heard + b"\n" * heard.endswith(b"\r"))
         return printed.decode(errors="replace").replace("\r", "")
 
+    def skip_line_end(self) -> None:
+        """Read the LF of the last reply, which counts as complete at its CR."""
+        if self._received.endswith(b"\r"):
+            self.read()
+
     def drain_events(self) -> list[DragonEvent]:
         events = []
         for _ in range(_MOST_EVENT_REPLIES):
@@ -221,7 +226,7 @@ class Client:
     def _send(self, command: str) -> bytes:
         line = request_line(self._number, command)
         self._transcript.append(_transcript_line(">", line.strip()))
-        self._write(line)
+        self.write(line)
         return line
 
     def _await_reply(self, deadline: float, echo: bytes | None = None) -> tuple[Reply | None, bool]:
@@ -229,7 +234,7 @@ class Client:
         echoed = False
         while time.monotonic() < deadline:
             found = None
-            for line in self._read()[1]:
+            for line in self.read()[1]:
                 reply = parse_reply(line, self._number)
                 if reply or not echoed:  # a REPL's SyntaxError would read like a crash of ours
                     self._transcript.append(_transcript_line("<", line))
@@ -247,7 +252,7 @@ class Client:
     def _type(self, keys: bytes, until: bytes) -> None:
         deadline, tail = time.monotonic() + self._timeout_s, b""
         self._transcript.append(_transcript_line(">", keys))
-        self._write(keys)
+        self.write(keys)
         while until not in tail:
             if time.monotonic() > deadline:
                 self.lost = True
@@ -255,11 +260,11 @@ class Client:
                     f"{self.port.port}: MicroPython's REPL did not answer within "
                     f"{self._timeout_s:g} s; {remedies.when_silent(self.port.port)}"
                 )
-            data, lines = self._read()
+            data, lines = self.read()
             tail = tail[-len(until) :] + data
             self._transcript.extend(_transcript_line("<", line) for line in lines)
 
-    def _read(self) -> tuple[bytes, list[bytes]]:
+    def read(self) -> tuple[bytes, list[bytes]]:
         """What has arrived, and the lines that it completes."""
         with self._reporting_port_errors():
             data = self.port.read(max(self.port.in_waiting, 1))
@@ -269,7 +274,7 @@ class Client:
         self.crashed |= any(TRACEBACK.encode() in line for line in lines)
         return data, lines
 
-    def _write(self, data: bytes) -> None:
+    def write(self, data: bytes) -> None:
         with self._reporting_port_errors():
             self.port.write(data)
 

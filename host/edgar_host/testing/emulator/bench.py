@@ -8,7 +8,7 @@ from edgar_hardware.rp2040 import adc_channel
 from edgar_hardware.variants import variant_of
 from edgar_host.testing.emulator.server import Server
 from edgar_sim.harness.probe import Probe
-from edgar_sim.harness.target import GOOD_BATTERY_V, Conditions
+from edgar_sim.harness.target import GOOD_BATTERY_V, Conditions, Target
 from edgar_sim.physics.build import Build
 from edgar_sim.physics.sensor import Counts, HallSensor
 from edgar_sim.rp2040.pico import Pico
@@ -53,7 +53,7 @@ def _sensor_channel(conditions: Conditions) -> int:
     return adc_channel(gpio)
 
 
-class _ServedTarget:
+class _ServedTarget(Target):
     """A Target that only feeds the served Pico; it reports nothing to its probe."""
 
     def __init__(self, server: Server, channel: int) -> None:
@@ -75,9 +75,3 @@ class _ServedTarget:
         start_ms, last = pico.now_ms, len(counts) - 1
         pico.analog[self._channel] = lambda t_ms: int(counts[min(int(t_ms - start_ms), last)])
         self._server.serve(len(counts))
-
-    def sync(self) -> None:
-        """Nothing is reported to the probe."""
-
-    def finish(self) -> None:
-        """No effect: the emulation runs until Ctrl-C."""

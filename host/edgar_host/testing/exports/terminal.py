@@ -11,9 +11,9 @@ from rich.text import Text
 
 from edgar_hardware.errors import printable
 from edgar_sim.cave.layout import Cave
-from edgar_sim.harness.probe import Printed
+from edgar_sim.harness.probe import Event, Printed
 from edgar_sim.scenario.file import Scenario
-from edgar_sim.scenario.report import Report, StepEvent
+from edgar_sim.scenario.report import Report
 from edgar_sim.scenario.route import legs
 from edgar_sim.scenario.steps import Expectation, describe
 
@@ -92,9 +92,7 @@ def format_run(scenario: Scenario, report: Report) -> Text:
 
 def step_lines(scenario: Scenario, report: Report) -> Iterator[Text]:
     """Each step that began, followed by the events and prints that fell into it."""
-    events, printed = defaultdict(list), defaultdict(list)
-    for event in report.events:
-        events[event.step].append(event)
+    printed = defaultdict(list)
     sends = (Printed(t_ms, f"{line} gets {data!r}"[:200]) for t_ms, line, data in report.sends)
     for line in heapq.merge(_whole_lines(report.printed), sends, key=lambda line: line.t_ms):
         printed[bisect_right(report.step_starts_ms, line.t_ms)].append(line)
@@ -105,11 +103,11 @@ def step_lines(scenario: Scenario, report: Report) -> Iterator[Text]:
         if number in failed or isinstance(step, Expectation):
             text.append(*(("  FAILED", _FIRE) if number in failed else ("  ok", "green")))
         yield text
-        for parts in _timeline(events[number], printed[number]):
+        for parts in _timeline(report.events_by_step[number - 1], printed[number]):
             yield Text.assemble(*parts)
 
 
-def stream_replay(report: Report, events: Iterable[StepEvent]) -> None:
+def stream_replay(report: Report, events: Iterable[Event]) -> None:
     """Print each event as it comes, then the verdict."""
     console, found = Console(soft_wrap=True), 0
     for parts in _timeline(events):
@@ -121,7 +119,7 @@ def stream_replay(report: Report, events: Iterable[StepEvent]) -> None:
     show(_verdict(report, found))
 
 
-def _timeline(events: Iterable[StepEvent], printed: Iterable[Printed] = ()) -> Iterator[_Parts]:
+def _timeline(events: Iterable[Event], printed: Iterable[Printed] = ()) -> Iterator[_Parts]:
     """A line for each millisecond that has events, and one for each printed line."""
     happened = (
         (t_ms, [part for event in group for part in _styled(event.event)][1:])

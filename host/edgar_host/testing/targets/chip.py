@@ -15,12 +15,14 @@ from edgar_host.device.link.protocol import TRACEBACK, traceback_in, without_rep
 from edgar_host.testing.targets.table import Choice
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.ring import RingReader
-from edgar_sim.harness.target import GOOD_BATTERY_V, HANG, Conditions, MakeTarget
+from edgar_sim.harness.target import GOOD_BATTERY_V, HANG, Conditions, MakeTarget, Target
+from edgar_sim.model.builtins.usb import CTRL_C
 from edgar_sim.physics.sensor import Counts
 from edgar_sim.rp2040.pico import Pico
 
 _READ_CONSOLE_EVERY_MS = 5  # the resolution of print times
 _TRACEBACK_WITHIN_MS = 50
+_MOST_UNREAD_BYTES = 1 << 20
 
 
 def open_chip(choice: Choice) -> AbstractContextManager[MakeTarget]:
@@ -28,7 +30,7 @@ def open_chip(choice: Choice) -> AbstractContextManager[MakeTarget]:
     return nullcontext(partial(ChipTarget, runtime=runtime, flash_cache=choice.flash_cache))
 
 
-class ChipTarget:
+class ChipTarget(Target):
     """Reads pins from the registers and events from RAM, so observing changes no timing."""
 
     def __init__(
@@ -58,10 +60,12 @@ class ChipTarget:
         self._signal_from_ms = 0
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._unfinished_line = ""
+        self._unread = bytearray()
+        self._at_repl = False  # there, as on the model, a traceback is no crash
 
     def switch(self, on: bool) -> None:
         if on and not self._on:
-            self._on = True
+            self._on, self._at_repl = True, False
             self.pico.power_on()
         elif not on:
             self.finish()
@@ -86,8 +90,13 @@ class ChipTarget:
                 self._collect_events()
                 self._collect_prints()
 
-    def sync(self) -> None:
-        """Nothing to do: the probe is always up to date."""
+    def write(self, data: bytes) -> None:
+        if self._on:
+            self._at_repl |= CTRL_C in data
+            self.pico.console.write(data)
+
+    def unread(self) -> bytearray:
+        return self._unread
 
     def sync_pins(self) -> None:
         """Report the driven pins that have stayed low; all others were reported on change."""
@@ -109,11 +118,16 @@ class ChipTarget:
             self.probe.event(min(round(booted_at_ms) + ticks_ms, self._now_ms - 1), name)
 
     def _collect_prints(self) -> None:
-        t_ms, text = self._now_ms - 0.001, self._decode(self.pico.console.read())
+        data = self.pico.console.read()
+        self._unread += data
+        del self._unread[:-_MOST_UNREAD_BYTES]
+        t_ms, text = self._now_ms - 0.001, self._decode(data)
         heard = self._unfinished_line + text
         self._unfinished_line = heard.rpartition("\n")[2][-len(TRACEBACK) :]
-        crash = HANG if self.pico.watchdog_timeouts else ""
-        if TRACEBACK in heard:
+        if "soft reboot" in heard:
+            self._at_repl, heard = False, heard.rpartition("soft reboot")[2]
+        crash = HANG if self.pico.watchdog_timeouts and not self.survives_crashes else ""
+        if TRACEBACK in heard and not (self._at_repl or self.survives_crashes):
             self.pico.run(_TRACEBACK_WITHIN_MS)
             rest = self._decode(self.pico.console.read())
             text += rest

@@ -21,7 +21,7 @@ from edgar_host.device.link.protocol import (
 )
 from edgar_host.testing.targets.table import Choice
 from edgar_sim.harness.probe import Probe
-from edgar_sim.harness.target import READY_AFTER_MS, Conditions, MakeTarget
+from edgar_sim.harness.target import READY_AFTER_MS, Conditions, MakeTarget, Target
 from edgar_sim.physics.sensor import Counts
 
 
@@ -45,12 +45,14 @@ def _release(client: Client) -> None:
             client.ask("release")
 
 
-class PortTarget:
+class PortTarget(Target):
     """Buffers samples and injects them on `sync`, so the physics need not run in real time.
 
     Each switch-on is a soft reset. The time that a cold boot takes is left out, which keeps all
     targets on one timeline. Firmware without `lockstep` cannot wait, so for each look it is
     restarted and gets all the samples again.
+
+    Using the console hands the board back to its own sensor and clock, until the switch-off.
     """
 
     def __init__(self, probe: Probe, conditions: Conditions, client: Client) -> None:
@@ -75,6 +77,7 @@ class PortTarget:
         self._samples = array("H")
         self._text_tail = ""  # the last text, which may hold the beginning of a traceback
         self._hz = 0
+        self._unread: bytearray | None = None  # None until the console is used
 
     def switch(self, on: bool) -> None:
         if on and self._ready_ms is None:
@@ -86,6 +89,11 @@ class PortTarget:
     def feed(self, counts: Counts) -> None:
         if self._error:
             raise self._error
+        if self._unread is not None:
+            raise UnsupportedError(
+                f"{self._client.port.port}: since `serial` was used he plays from his own sensor; "
+                "switch him off and on first, or use the target model"
+            )
         if self._ready_ms is not None:
             first = self._ready_ms + (len(self._samples) + 1) * self._sample_ms - self._now_ms
             self._samples.extend(counts[first :: self._sample_ms].tolist())
@@ -117,7 +125,28 @@ class PortTarget:
         self.sync()
         self._read_pins()
 
+    def write(self, data: bytes) -> None:
+        self._hand_back()
+        self._client.write(data)
+
+    def unread(self) -> bytearray:
+        unread = self._hand_back()
+        if not unread:
+            unread += self._client.read()[0]
+        return unread
+
+    def _hand_back(self) -> bytearray:
+        if self._unread is None:
+            self.finish()
+            self._client.ask("release")
+            self._client.skip_line_end()
+            self._unread = bytearray()
+        return self._unread
+
     def finish(self) -> None:
+        if self._unread is not None:
+            self._unread = None
+            self._client.identify()  # he may have been left at the REPL
         if not self._error:  # which has been raised already
             self.sync()
         if self._lockstep:

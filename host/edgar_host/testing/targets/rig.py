@@ -13,7 +13,7 @@ from edgar_host.testing.rig.playback import Playback
 from edgar_host.testing.rig.self_check import check_once
 from edgar_host.testing.targets.table import Choice
 from edgar_sim.harness.probe import Probe
-from edgar_sim.harness.target import Conditions, MakeTarget
+from edgar_sim.harness.target import Conditions, MakeTarget, Target
 from edgar_sim.physics.sensor import Counts
 
 SENSOR_GATE_GPIO = DEFAULT_SETTINGS["sensor_power_pin"] or 0
@@ -34,7 +34,7 @@ def open_rig(choice: Choice) -> Iterator[MakeTarget]:
         yield make_target
 
 
-class RigTarget:
+class RigTarget(Target):
     """Buffers samples, and plays them in one go on `sync`.
 
     So the physics need not run in real time. Between syncs the dragon runs on, with the last sample
