@@ -1,6 +1,7 @@
 """The public Python API: a dragon on any target, and replay, for your own tests."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,12 @@ from edgar_sim.harness.console import Serial
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.target import Connection
 from edgar_sim.model.target import ModelTarget
+from edgar_sim.physics.sensor import Counts
 from edgar_sim.scenario import support
 from edgar_sim.scenario.route import Route
 from edgar_sim.scenario.runner import Run
 from edgar_sim.scenario.setup import parse_setup
-from edgar_sim.scenario.steps import check_gpio, parse_step
+from edgar_sim.scenario.steps import Step, check_gpio, parse_step
 from edgar_sim.trace.file import load_trace
 from edgar_sim.trace.replay import replay_events
 
@@ -98,14 +100,12 @@ class Dragon:
 
         `ms` defaults to their number. The last one holds from then on, until `feed(None)`.
         """
-        fed = np.array(0 if counts is None else counts, ndmin=1)
-        whole = fed.ndim == 1 and fed.size and fed.dtype.kind in "iu"
-        if not whole or fed.min() < 0 or fed.max() >= ADC_CODES:
-            raise InputError(
-                f"feed: {quoted(counts)} is no ADC reading; use whole numbers, 0 to {ADC_CODES - 1}"
-            )
-        self._run.scene.fed = None if counts is None else fed.astype(np.uint16)
-        if ms := (len(fed) * (counts is not None) if ms is None else ms):
+        fed = None if counts is None else _readings(counts)
+        if ms is None:
+            ms = 0 if fed is None else len(fed)
+        self._check(wait_ms=ms)
+        self._run.scene.fed = fed
+        if ms:
             self.wait(ms)
 
     @property
@@ -181,13 +181,26 @@ class Dragon:
     def _sent(self, line: str) -> list[Any]:
         return [sent.data for sent in self._synced_probe().sends if sent.line == line]
 
-    def _do(self, **written: object) -> None:
+    def _check(self, **written: object) -> tuple[Route, Step]:
         route = copy(self._route)  # a refused step changes nothing
         step = route.take(parse_step(written))
         support.check_step(self._profile, self._setup, step)
         support.check_duration(self._profile, self._setup, route.pose.t_ms)
-        self._route = route
+        return route, step
+
+    def _do(self, **written: object) -> None:
+        self._route, step = self._check(**written)
         self._run.do(step)
+
+
+def _readings(counts: int | Sequence[int]) -> Counts:
+    with suppress(ValueError):  # ragged or empty
+        fed = np.array(counts, ndmin=1)
+        if fed.ndim == 1 and fed.dtype.kind in "iu" and 0 <= fed.min() <= fed.max() < ADC_CODES:
+            return fed.astype(np.uint16)
+    raise InputError(
+        f"feed: {quoted(counts)} is no ADC reading; use whole numbers from 0 to {ADC_CODES - 1}"
+    )
 
 
 def replay(trace: str | Path, *, firmware: str | Path | None = None) -> list[Event]:

@@ -5,15 +5,17 @@ import tempfile
 from pathlib import Path
 
 from tests.bench import host
-from tests.support.desk import NORTH
+from tests.support.dragons import NORTH
 from tests.support.endurance import hours_asleep, hours_of_play
 from tests.support.on_chip import (
     BARE_MAIN,
-    Bench,
     battery_timing,
     heap_bytes,
+    on_chip,
+    play,
     quiet_sample_us,
     ready_after_ms,
+    stream,
 )
 
 missed = []
@@ -60,8 +62,8 @@ def emulated():
     print("Emulated RP2040 at 125 MHz, without the flash cache")
     row("a quiet sample", quiet_sample_us(), "µs")
     row("a bare timer callback", quiet_sample_us({"main.py": BARE_MAIN}), "µs")
-    row("samples and events lost when streaming", Bench(usb_power=True).stream(), "", at_most=0)
-    held_bytes, allocated_bytes = heap_bytes(Bench.play)
+    row("samples and events lost when streaming", stream(on_chip(usb_power=True)), "", at_most=0)
+    held_bytes, allocated_bytes = heap_bytes(play)
     row("allocation in play", allocated_bytes, "bytes", at_most=0)
     row("heap in use", held_bytes / 1024, "KB")
     row("switch-on to ready", ready_after_ms(), "ms", at_most=300)

@@ -3,8 +3,8 @@
 import pytest
 
 from edgar_hardware.settings import stored_files
-from tests.support.desk import NORTH, QUIET
-from tests.support.on_chip import FLAME_GPIO, Bench, battery_timing
+from tests.support.dragons import NORTH, QUIET
+from tests.support.on_chip import FLAME_GPIO, battery_timing, on_chip, pico_of
 
 pytestmark = pytest.mark.chip
 
@@ -20,16 +20,19 @@ def test_deadlines_hold_with_the_flash_cache():
 
 
 def test_after_an_unplug_he_sleeps_with_the_usb_clock_off():
-    bench = Bench(SHORT_IDLE, settle_ms=300, usb_power=True)
-    assert bench.pico.console.connected
-    bench.pico.unplug()
-    bench.pico.run(2700)
-    assert (bench.pico.clock_hz, bench.pico.usb_pll_runs) == (12e6, False)  # in lightsleep
+    dragon = on_chip(SHORT_IDLE, settle_ms=300, usb_power=True)
+    assert pico_of(dragon).console.connected
+    pico_of(dragon).unplug()
+    dragon.wait(2700)
+    assert (pico_of(dragon).clock_hz, pico_of(dragon).usb_pll_runs) == (
+        12e6,
+        False,
+    )  # in lightsleep
 
 
 def test_woken_by_usb_power_his_flame_keeps_its_frequency():
-    bench = Bench(SHORT_IDLE, QUIET, settle_ms=2500, usb_host=False)
-    bench.pico.set_usb_power(True)
-    bench.hold(300, NORTH)
-    assert bench.pico.clock_hz == 125e6
-    assert bench.pico.output(FLAME_GPIO).hz == pytest.approx(2000, rel=0.01)
+    dragon = on_chip(SHORT_IDLE, QUIET, settle_ms=2500, usb_host=False)
+    pico_of(dragon).set_usb_power(True)
+    dragon.feed(NORTH, 300)
+    assert pico_of(dragon).clock_hz == 125e6
+    assert pico_of(dragon).output(FLAME_GPIO).hz == pytest.approx(2000, rel=0.01)

@@ -10,13 +10,13 @@ from edgar_hardware.settings import check_settings
 from edgar_host.device.link.client import Client
 from edgar_sim.cave.file import load_cave
 from edgar_sim.cave.layout import START
+from edgar_sim.harness.console import Serial
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.scene import Scene
 from edgar_sim.harness.target import Conditions
 from edgar_sim.model.target import ModelTarget
 from edgar_sim.physics.envelope import draw_build, draw_offset_mm
 from tests.faults.disturbances import DISTURBANCES
-from tests.support.desk import ModelPort
 
 RIGHT_AGAIN_MS = 2000
 
@@ -57,7 +57,7 @@ class Case:
         return read_files(self.target.flash.buffer)
 
     def client(self):
-        return Client(ModelPort(self.target, self.scene.wait), timeout_s=5)
+        return Client(Serial("model", self.target, self.scene.wait), timeout_s=5)
 
     def play(self, duration_ms):
         """Push him about for so long; it may end anywhere between two fields."""

@@ -5,20 +5,29 @@ import pytest
 
 from edgar_sim import Dragon, replay
 from tests.support.cli import edgar_json
-from tests.support.desk import NORTH, QUIET, SOUTH, Desk
+from tests.support.dragons import (
+    NORTH,
+    QUIET,
+    SOUTH,
+    client_of,
+    outputs_low,
+    say,
+    status,
+    switch_on,
+    target_of,
+)
 from tests.support.endurance import hours_asleep, hours_from_now, hours_of_play
 
 SHORT_IDLE = {"idle_s": 2}
 
 
 def asleep(counts=QUIET, settle_ms=3000, **options):
-    desk = Desk(counts, settle_ms, settings=SHORT_IDLE, **options)
-    assert len(desk.times("sleep")) == 1
-    return desk
+    dragon = switch_on(Dragon(settings=SHORT_IDLE, **options), counts, settle_ms)
+    assert len(dragon.times_ms("sleep")) == 1
+    return dragon
 
 
-def test_a_low_battery_warns_once_after_two_seconds():
-    dragon = Dragon()
+def test_a_low_battery_warns_once_after_two_seconds(dragon):
     dragon.switch_on()
     dragon.wait(1000)
     for volts in (1.95, 2.4, 1.95):
@@ -30,8 +39,7 @@ def test_a_low_battery_warns_once_after_two_seconds():
     assert dragon.times_ms("flame_on") == []
 
 
-def test_sags_and_a_battery_just_above_the_limit_do_not_warn():
-    dragon = Dragon()
+def test_sags_and_a_battery_just_above_the_limit_do_not_warn(dragon):
     dragon.switch_on()
     for volts, duration_ms in [(1.8, 1950), (2.3, 20)] * 5 + [(2.02, 5000)]:
         dragon.battery(volts)
@@ -40,36 +48,40 @@ def test_sags_and_a_battery_just_above_the_limit_do_not_warn():
 
 
 def test_he_sleeps_ten_minutes_after_the_last_magnet_event_with_everything_off():
-    desk = Desk()
-    desk.hold(300_000)
-    desk.hold(600_100, NORTH)
-    assert desk.times("sleep")[0] - desk.times("magnet_found")[0] == pytest.approx(600_000, abs=10)
-    assert desk.outputs_low
-    desk.hold(5)  # between two polls
-    assert not desk.target.circuit.sensor_powered
+    dragon = switch_on(Dragon())
+    dragon.wait(300_000)
+    dragon.feed(NORTH, 600_100)
+    assert dragon.times_ms("sleep")[0] - dragon.times_ms("magnet_found")[0] == pytest.approx(
+        600_000, abs=10
+    )
+    assert outputs_low(dragon)
+    dragon.wait(5)  # between two polls
+    assert not target_of(dragon).circuit.sensor_powered
 
 
 @pytest.mark.parametrize("phase_ms", range(0, 260, 23))
 @pytest.mark.parametrize(("before", "after"), [(QUIET, NORTH), (SOUTH, QUIET), (NORTH, SOUTH)])
 def test_he_wakes_within_300_ms_and_burns_only_on_a_magnet(before, after, phase_ms):
-    desk = asleep(before, 3000 + phase_ms)
-    desk.probe.events.clear()
-    desk.hold(300, after)
-    assert len(desk.times("wake")) == 1
-    assert len(desk.times("flame_on")) == len(desk.times("magnet_found")) == (after != QUIET)
+    dragon = asleep(before, 3000 + phase_ms)
+    target_of(dragon).probe.events.clear()
+    dragon.feed(after, 300)
+    assert len(dragon.times_ms("wake")) == 1
+    assert (
+        len(dragon.times_ms("flame_on")) == len(dragon.times_ms("magnet_found")) == (after != QUIET)
+    )
 
 
 def test_a_glitch_does_not_wake_him():
-    desk = asleep()
-    desk.feed([NORTH, QUIET, QUIET, QUIET, QUIET, QUIET, QUIET] * 1000)
-    assert desk.times("wake") == []
+    dragon = asleep()
+    dragon.feed([NORTH, QUIET, QUIET, QUIET, QUIET, QUIET, QUIET] * 1000)
+    assert dragon.times_ms("wake") == []
 
 
 def test_a_sensor_that_breaks_in_his_sleep_is_reported():
-    desk = asleep()
-    desk.hold(1200, 0)
-    assert len(desk.times("sensor_fault")) == 1
-    assert desk.times("flame_on") == []
+    dragon = asleep()
+    dragon.feed(0, 1200)
+    assert len(dragon.times_ms("sensor_fault")) == 1
+    assert dragon.times_ms("flame_on") == []
 
 
 @pytest.mark.parametrize(
@@ -77,51 +89,57 @@ def test_a_sensor_that_breaks_in_his_sleep_is_reported():
     [{"settings": SHORT_IDLE, "usb_power": True}, {"settings": {**SHORT_IDLE, "usb_pin": None}}],
 )
 def test_no_sleep_with_usb_or_without_a_way_to_tell(conditions):
-    assert Desk(settle_ms=10_000, **conditions).times("sleep") == []
+    assert switch_on(Dragon(**conditions), settle_ms=10_000).times_ms("sleep") == []
 
 
 def test_plugging_in_wakes_him_and_relights_his_fire():
-    desk = asleep(NORTH)
-    desk.target.circuit.usb_power = True
-    desk.hold(300)
-    assert desk.probe.flame_duty > 0
-    assert len(desk.times("magnet_found")) == 1
+    dragon = asleep(NORTH)
+    target_of(dragon).circuit.usb_power = True
+    dragon.wait(300)
+    assert dragon.fire
+    assert len(dragon.times_ms("magnet_found")) == 1
 
 
-def test_a_sensor_wired_straight_to_the_supply_works_and_wakes():
-    desk = Desk(settle_ms=3000, settings={**SHORT_IDLE, "sensor_power_pin": None})
-    desk.hold(300, NORTH)
-    assert len(desk.times("wake")) == len(desk.times("flame_on")) == 1
+@pytest.mark.edgar(settings={**SHORT_IDLE, "sensor_power_pin": None})
+def test_a_sensor_wired_straight_to_the_supply_works_and_wakes(dragon):
+    switch_on(dragon, settle_ms=3000)
+    dragon.feed(NORTH, 300)
+    assert len(dragon.times_ms("wake")) == len(dragon.times_ms("flame_on")) == 1
 
 
 @pytest.mark.slow
-def test_eight_idle_hours_pass_without_a_hang_or_a_reset():
-    desk = Desk()
+def test_eight_idle_hours_pass_without_a_hang_or_a_reset(dragon):
+    switch_on(dragon)
     for _ in range(8 * 60):
-        desk.feed(np.full(60_000, QUIET))
-    desk.hold(300, NORTH)
-    assert [len(desk.times(name)) for name in ("ready", "sleep", "wake", "flame_on")] == [1] * 4
+        dragon.feed(np.full(60_000, QUIET))
+    dragon.feed(NORTH, 300)
+    assert [len(dragon.times_ms(name)) for name in ("ready", "sleep", "wake", "flame_on")] == [
+        1
+    ] * 4
 
 
 @pytest.mark.parametrize("longest_nap_ms", [1, 7, 100])
 def test_early_wakes_leave_the_timing_as_it_is(longest_nap_ms):
     def timeline(longest_ms):
-        desk = asleep()
-        desk.target.naps.longest_ms = longest_ms
-        desk.hold(3000)
-        desk.hold(3000, NORTH)
-        return desk.probe.timeline()
+        dragon = asleep()
+        target_of(dragon).naps.longest_ms = longest_ms
+        dragon.wait(3000)
+        dragon.feed(NORTH, 3000)
+        return dragon.events
 
     assert timeline(longest_nap_ms) == timeline(None)
 
 
 def test_the_clock_is_slow_on_battery_also_after_sleep_and_tones_keep_their_pitch():
-    desk = asleep()
-    desk.hold(500, NORTH)
-    assert desk.target.boot.pads.clock_hz == 48_000_000
-    on_usb = Desk(NORTH, usb_power=True)
-    assert on_usb.target.boot.pads.clock_hz == 125_000_000
-    pitches = [[round(hz) for _, _, hz in each.probe.sound_changes[-4:]] for each in (desk, on_usb)]
+    dragon = asleep()
+    dragon.feed(NORTH, 500)
+    assert target_of(dragon).boot.pads.clock_hz == 48_000_000
+    on_usb = switch_on(Dragon(usb_power=True), NORTH)
+    assert target_of(on_usb).boot.pads.clock_hz == 125_000_000
+    pitches = [
+        [round(hz) for _, _, hz in target_of(each).probe.sound_changes[-4:]]
+        for each in (dragon, on_usb)
+    ]
     assert pitches[0] == pitches[1]
 
 
@@ -140,16 +158,16 @@ def test_the_estimate_agrees_with_a_sum_by_hand():
 
 @pytest.mark.parametrize("blip", [0, QUIET])
 def test_a_blip_that_wakes_him_on_his_magnet_does_not_leave_him_dark(blip):
-    desk = asleep(NORTH)
-    while not desk.times("wake"):
-        desk.hold(1, blip)
-    desk.hold(20, NORTH)
-    assert desk.probe.flame_duty > 0
+    dragon = asleep(NORTH)
+    while not dragon.times_ms("wake"):
+        dragon.feed(blip, 1)
+    dragon.feed(NORTH, 20)
+    assert dragon.fire
 
 
 @pytest.mark.parametrize("speed_mm_s", [300, 600, 1000])
-def test_after_sleep_on_a_magnet_a_slide_to_the_next_one_is_fire(speed_mm_s):
-    dragon = Dragon(settings=SHORT_IDLE)
+@pytest.mark.edgar(settings=SHORT_IDLE)
+def test_after_sleep_on_a_magnet_a_slide_to_the_next_one_is_fire(dragon, speed_mm_s):
     dragon.switch_on()
     dragon.place("A1")
     for delay_ms in range(0, 260, 13):  # from the very moment of falling asleep
@@ -161,115 +179,125 @@ def test_after_sleep_on_a_magnet_a_slide_to_the_next_one_is_fire(speed_mm_s):
 
 
 @pytest.mark.parametrize("phase_ms", range(0, 120, 7))
-def test_a_gap_of_13_ms_between_two_magnets_wakes_him(phase_ms):
-    desk = Desk(NORTH, 2208 + phase_ms, settings=SHORT_IDLE)
-    desk.hold(13, QUIET)
-    desk.hold(10, NORTH)
-    assert [len(desk.times(name)) for name in ("sleep", "wake", "magnet_found")] == [1, 1, 2]
-    assert desk.probe.flame_duty > 0
+@pytest.mark.edgar(settings=SHORT_IDLE)
+def test_a_gap_of_13_ms_between_two_magnets_wakes_him(dragon, phase_ms):
+    switch_on(dragon, NORTH, 2208 + phase_ms)
+    dragon.feed(QUIET, 13)
+    dragon.feed(NORTH, 10)
+    assert [len(dragon.times_ms(name)) for name in ("sleep", "wake", "magnet_found")] == [1, 1, 2]
+    assert dragon.fire
 
 
 @pytest.mark.parametrize("command", ["record", "inject"])
-def test_he_stays_awake_while_he_serves_a_host_and_sleeps_afterwards(command):
-    desk = Desk(settings=SHORT_IDLE)
-    desk.client.ask(command if command == "record" else "inject idle_s=2")
-    desk.client.ask_unchecked("start")
+@pytest.mark.edgar(settings=SHORT_IDLE)
+def test_he_stays_awake_while_he_serves_a_host_and_sleeps_afterwards(dragon, command):
+    switch_on(dragon)
+    client_of(dragon).ask(command if command == "record" else "inject idle_s=2")
+    client_of(dragon).ask_unchecked("start")
     for _ in range(5):
-        desk.hold(1000)
-        desk.client.ask("samples" if command == "record" else "feed")
-    assert desk.times("sleep") == []
-    desk.client.ask("release")
-    released_ms = desk.hold(2100)
-    assert desk.times("sleep") == [pytest.approx(released_ms + 2000, abs=10)]
+        dragon.wait(1000)
+        client_of(dragon).ask("samples" if command == "record" else "feed")
+    assert dragon.times_ms("sleep") == []
+    client_of(dragon).ask("release")
+    released_ms = dragon.now_ms
+    dragon.wait(2100)
+    assert dragon.times_ms("sleep") == [pytest.approx(released_ms + 2000, abs=10)]
 
 
 def test_asleep_he_answers_waiting_requests_without_a_nap_between_them():
-    desk = asleep()
-    assert desk.say(b"/id\r" * 5, 252).count(b"ok") == 5
-    assert desk.times("wake") == []
+    dragon = asleep()
+    assert say(dragon, b"/id\r" * 5, 252).count(b"ok") == 5
+    assert dragon.times_ms("wake") == []
 
 
 def test_parked_from_his_sleep_he_stays_parked():
-    desk = asleep(NORTH)
-    desk.client.ask("inject")
-    desk.hold(500, QUIET)
-    assert desk.status()["state"] == "parked"
+    dragon = asleep(NORTH)
+    client_of(dragon).ask("inject")
+    dragon.feed(QUIET, 500)
+    assert status(dragon)["state"] == "parked"
 
 
 def test_a_test_flame_wakes_him():
-    desk = asleep()
-    desk.client.ask("flame")
-    desk.hold(10, NORTH)
-    assert [len(desk.times(name)) for name in ("wake", "flame_on", "magnet_found")] == [1, 1, 1]
+    dragon = asleep()
+    client_of(dragon).ask("flame")
+    dragon.feed(NORTH, 10)
+    assert [len(dragon.times_ms(name)) for name in ("wake", "flame_on", "magnet_found")] == [
+        1,
+        1,
+        1,
+    ]
 
 
 def test_after_usb_is_unplugged_he_sleeps_as_cheaply_as_after_a_cold_start():
-    desk = Desk(settings=SHORT_IDLE, usb_power=True)
-    desk.target.circuit.usb_power = False
-    desk.hold(3000)
-    assert len(desk.times("ready")) == 2
-    assert hours_from_now(desk) == pytest.approx(hours_asleep(), rel=0.01)
+    dragon = switch_on(Dragon(settings=SHORT_IDLE, usb_power=True))
+    target_of(dragon).circuit.usb_power = False
+    dragon.wait(3000)
+    assert len(dragon.times_ms("ready")) == 2
+    assert hours_from_now(dragon) == pytest.approx(hours_asleep(), rel=0.01)
 
 
-def test_moving_the_usb_pin_is_not_taken_for_an_unplug():
-    desk = Desk(usb_power=True)
-    desk.client.store({"usb_pin": 5})
-    desk.hold(500)
-    assert desk.status()["boot"] == "power"
+@pytest.mark.edgar(usb_power=True)
+def test_moving_the_usb_pin_is_not_taken_for_an_unplug(dragon):
+    switch_on(dragon)
+    client_of(dragon).store({"usb_pin": 5})
+    dragon.wait(500)
+    assert status(dragon)["boot"] == "power"
 
 
 def test_asleep_with_low_cells_the_warning_led_is_off_until_he_wakes():
-    desk = Desk(settings={"idle_s": 3})
-    desk.target.set_battery(1.9)
-    desk.hold(2500)
-    assert desk.target.circuit.warning_led
-    desk.hold(1000)
-    assert not desk.target.circuit.warning_led
-    desk.hold(300, NORTH)
-    assert desk.target.circuit.warning_led
+    dragon = switch_on(Dragon(settings={"idle_s": 3}))
+    dragon.battery(1.9)
+    dragon.wait(2500)
+    assert target_of(dragon).circuit.warning_led
+    dragon.wait(1000)
+    assert not target_of(dragon).circuit.warning_led
+    dragon.feed(NORTH, 300)
+    assert target_of(dragon).circuit.warning_led
 
 
-def test_a_board_that_cannot_measure_its_cells_never_warns():
-    desk = Desk(settings={"battery_pin": None}, settle_ms=5000)
-    assert desk.times("battery_low") == []
+@pytest.mark.edgar(settings={"battery_pin": None})
+def test_a_board_that_cannot_measure_its_cells_never_warns(dragon):
+    switch_on(dragon, settle_ms=5000)
+    assert dragon.times_ms("battery_low") == []
 
 
 def test_a_sensor_that_heals_in_his_sleep_is_reported():
-    desk = asleep(0)
-    desk.hold(1000)
-    assert desk.times("wake") == []
-    desk.hold(700, QUIET)
-    assert len(desk.times("sensor_ok")) == 1
+    dragon = asleep(0)
+    dragon.wait(1000)
+    assert dragon.times_ms("wake") == []
+    dragon.feed(QUIET, 700)
+    assert len(dragon.times_ms("sensor_ok")) == 1
 
 
 def test_woken_without_a_magnet_event_he_falls_asleep_again():
-    desk = asleep()
-    desk.client.ask("sound")
-    desk.hold(2100)
-    assert desk.times("sleep")[1] == pytest.approx(desk.times("wake")[0] + 2000, abs=10)
+    dragon = asleep()
+    client_of(dragon).ask("sound")
+    dragon.wait(2100)
+    assert dragon.times_ms("sleep")[1] == pytest.approx(dragon.times_ms("wake")[0] + 2000, abs=10)
 
 
 @pytest.mark.parametrize("signal", [-297, 297])
 def test_a_reading_just_inside_the_threshold_lets_him_sleep(signal):
-    desk = asleep(QUIET + signal)
-    desk.hold(1000)
-    assert desk.times("wake") == []
+    dragon = asleep(QUIET + signal)
+    dragon.wait(1000)
+    assert dragon.times_ms("wake") == []
 
 
-def test_a_test_flame_is_bright_at_once_and_flickers_within_30_ms():
-    desk = Desk(settle_ms=610)
-    desk.client.ask("flame")
-    desk.hold(30)
-    assert len({duty for _, duty in desk.probe.flame_changes}) == 2
+def test_a_test_flame_is_bright_at_once_and_flickers_within_30_ms(dragon):
+    switch_on(dragon, settle_ms=610)
+    client_of(dragon).ask("flame")
+    dragon.wait(30)
+    assert len({duty for _, duty in target_of(dragon).probe.flame_changes}) == 2
 
 
 @pytest.mark.parametrize("phase_ms", [10, 110, 210, 310])
 @pytest.mark.parametrize("volts", [0, 1.99])
-def test_low_cells_are_noticed_within_200_ms_at_any_moment(volts, phase_ms):
-    desk = Desk(settle_ms=600 + phase_ms)
-    desk.target.set_battery(volts)
-    fell_ms = desk.hold(2300)
-    assert 2000 <= desk.times("battery_low")[0] - fell_ms <= 2210
+def test_low_cells_are_noticed_within_200_ms_at_any_moment(dragon, volts, phase_ms):
+    switch_on(dragon, settle_ms=600 + phase_ms)
+    dragon.battery(volts)
+    fell_ms = dragon.now_ms
+    dragon.wait(2300)
+    assert 2000 <= dragon.times_ms("battery_low")[0] - fell_ms <= 2210
 
 
 @pytest.mark.slow
@@ -301,11 +329,11 @@ def test_with_each_variants_widest_field_he_wakes_between_neighbouring_magnets(k
 
 @pytest.mark.parametrize(("ticks_ms", "arrives_ms"), [(0, 3100), (77, 3100), (0, 3360)])
 def test_polls_keep_to_the_grid_of_his_start_and_light_the_flame_at_once(ticks_ms, arrives_ms):
-    desk = asleep(settle_ms=arrives_ms, ticks_ms=ticks_ms)
-    desk.hold(300, NORTH)
-    (wake_ms,) = desk.times("wake")
-    assert (wake_ms - desk.times("ready")[0]) % 250 == 2  # the second of two readings
-    assert desk.times("flame_on") == [wake_ms]
+    dragon = asleep(settle_ms=arrives_ms, ticks_ms=ticks_ms)
+    dragon.feed(NORTH, 300)
+    (wake_ms,) = dragon.times_ms("wake")
+    assert (wake_ms - dragon.times_ms("ready")[0]) % 250 == 2  # the second of two readings
+    assert dragon.times_ms("flame_on") == [wake_ms]
 
 
 @pytest.mark.slow

@@ -3,65 +3,76 @@
 import pytest
 
 from edgar_hardware.errors import DeviceError
+from edgar_sim import Dragon
 from edgar_sim.harness.target import READY_AFTER_MS
-from tests.support.desk import NORTH, Desk
-
-SURVIVE = {"survive_crashes": True}
+from tests.support.dragons import (
+    NORTH,
+    altered_dragon,
+    outputs_low,
+    say,
+    status,
+    switch_on,
+    target_of,
+)
 
 
 def roaring(**options):
-    desk = Desk(NORTH, settle_ms=1000, **options)
-    assert desk.probe.flame_duty > 0
-    assert desk.probe.sound_duty > 0
-    return desk
+    dragon = switch_on(altered_dragon(**options), NORTH, settle_ms=1000)
+    assert dragon.fire
+    assert dragon.sound
+    return dragon
 
 
-def raise_in_main_loop(desk, error):
-    desk.target.boot.core.interrupt = error
+def raise_in_main_loop(dragon, error):
+    target_of(dragon).boot.core.interrupt = error
 
 
-def raise_in_sample(desk, error):
+def raise_in_sample(dragon, error):
     def fail(*_):
         raise error
 
-    desk.target.boot.loader.modules["edgar_firmware.play.flame"].Flame._duty = fail
+    target_of(dragon).boot.loader.modules["edgar_firmware.play.flame"].Flame._duty = fail
 
 
 def test_after_a_crash_in_the_main_loop_the_outputs_are_low_and_he_is_back_within_3_s():
-    desk = roaring(model=SURVIVE)
-    raise_in_main_loop(desk, ZeroDivisionError())
-    crashed_ms = desk.hold(160)
-    assert desk.outputs_low
-    desk.hold(2840)
-    assert desk.times("ready")[1] - crashed_ms <= 3000
-    assert desk.probe.flame_duty > 0
-    assert desk.status()["boot"] == "reset"
+    dragon = roaring(survives_crashes=True)
+    raise_in_main_loop(dragon, ZeroDivisionError())
+    crashed_ms = dragon.now_ms
+    dragon.wait(160)
+    assert outputs_low(dragon)
+    dragon.wait(2840)
+    assert dragon.times_ms("ready")[1] - crashed_ms <= 3000
+    assert dragon.fire
+    assert status(dragon)["boot"] == "reset"
 
 
 def test_a_crash_fails_an_ordinary_run_instead_of_hiding_behind_the_watchdog():
-    desk = roaring()
-    raise_in_sample(desk, ZeroDivisionError())
+    dragon = roaring()
+    raise_in_sample(dragon, ZeroDivisionError())
     with pytest.raises(DeviceError, match="ZeroDivisionError"):
-        desk.hold(200)
+        dragon.wait(200)
 
 
 def test_a_hang_fails_an_ordinary_run_too():
-    desk = roaring()
-    desk.target.boot.core.stalled_until_ms = 10**9
+    dragon = roaring()
+    target_of(dragon).boot.core.stalled_until_ms = 10**9
     with pytest.raises(DeviceError, match="it hung"):
-        desk.hold(3000)
+        dragon.wait(3000)
 
 
 def test_a_timer_that_stops_is_a_hang_too():
-    desk = roaring(model=SURVIVE)
-    desk.target.boot.core.stop_timer()
-    stopped_ms = desk.hold(3000)
-    assert desk.times("ready")[1] - stopped_ms <= 3000
+    dragon = roaring(survives_crashes=True)
+    target_of(dragon).boot.core.stop_timer()
+    stopped_ms = dragon.now_ms
+    dragon.wait(3000)
+    assert dragon.times_ms("ready")[1] - stopped_ms <= 3000
 
 
 def test_ctrl_c_while_he_starts_gives_a_repl_that_stays():
-    desk = Desk(settle_ms=READY_AFTER_MS, usb_power=True)  # he is waiting for his sensor
-    desk.say(b"\x03")
-    desk.hold(10_000)
-    assert desk.target.boot.at_repl
-    assert desk.times("ready") == []
+    dragon = switch_on(
+        Dragon(usb_power=True), settle_ms=READY_AFTER_MS
+    )  # he is waiting for his sensor
+    say(dragon, b"\x03")
+    dragon.wait(10_000)
+    assert target_of(dragon).boot.at_repl
+    assert dragon.times_ms("ready") == []

@@ -12,8 +12,19 @@ from edgar_firmware.config import schema, store
 from edgar_hardware.errors import DeviceError, InputError
 from edgar_hardware.flash_files import Flash, make_image
 from edgar_hardware.settings import DEFAULT_SETTINGS, as_values, check_settings, format_assignments
+from edgar_sim import Dragon
 from edgar_sim.model.builtins.files import Files
-from tests.support.desk import NORTH, QUIET, Desk
+from tests.support.dragons import (
+    NORTH,
+    QUIET,
+    altered_dragon,
+    client_of,
+    outputs_low,
+    power_cycle,
+    status,
+    switch_on,
+    target_of,
+)
 from tests.support.power_cuts import flash_at_every_cut
 from tests.support.tiers import count
 
@@ -29,7 +40,7 @@ def sealed(body):
 
 
 def with_file(content):
-    return Desk(flash=make_image({"settings/current": content}))
+    return switch_on(altered_dragon(flash=make_image({"settings/current": content})))
 
 
 def test_format_1_opens_whole():
@@ -38,27 +49,27 @@ def test_format_1_opens_whole():
 
 
 def test_missing_keys_have_their_defaults_and_later_keys_are_passed_over():
-    desk = with_file(sealed(b"edgar-settings 1\nvolume=7\nsmoke=1\n"))
-    assert desk.client.settings() == {**DEFAULT_SETTINGS, "volume": 7}
+    dragon = with_file(sealed(b"edgar-settings 1\nvolume=7\nsmoke=1\n"))
+    assert client_of(dragon).settings() == {**DEFAULT_SETTINGS, "volume": 7}
 
 
-def test_settings_act_at_once_outlast_the_switch_and_can_be_reset():
-    desk = Desk()
-    desk.client.store({"on_counts": 1500, "volume": 0})
-    desk.hold(100, NORTH)
-    desk.power_cycle()
-    assert desk.times("magnet_found") == []
-    assert desk.client.store({}, from_defaults=True) == DEFAULT_SETTINGS
-    desk.hold(10)
-    assert len(desk.times("magnet_found")) == 1
+def test_settings_act_at_once_outlast_the_switch_and_can_be_reset(dragon):
+    switch_on(dragon)
+    client_of(dragon).store({"on_counts": 1500, "volume": 0})
+    dragon.feed(NORTH, 100)
+    power_cycle(dragon)
+    assert dragon.times_ms("magnet_found") == []
+    assert client_of(dragon).store({}, from_defaults=True) == DEFAULT_SETTINGS
+    dragon.wait(10)
+    assert len(dragon.times_ms("magnet_found")) == 1
 
 
-def test_a_moved_flame_pin_takes_over_and_leaves_the_old_one_low():
-    desk = Desk(NORTH)
-    desk.client.store({"flame_pin": 4})
-    desk.hold(100)
-    assert desk.probe.flame_duty == 0
-    assert int(desk.status()["flame_duty"]) > 0
+def test_a_moved_flame_pin_takes_over_and_leaves_the_old_one_low(dragon):
+    switch_on(dragon, NORTH)
+    client_of(dragon).store({"flame_pin": 4})
+    dragon.wait(100)
+    assert not dragon.fire
+    assert int(status(dragon)["flame_duty"]) > 0
 
 
 @pytest.mark.parametrize(
@@ -78,40 +89,40 @@ def test_a_moved_flame_pin_takes_over_and_leaves_the_old_one_low():
 def test_both_ends_refuse_the_same_and_nothing_changes(changes, key, code):
     with pytest.raises(InputError, match=key):
         check_settings(changes)
-    desk = Desk()
-    assert desk.client.ask_unchecked(f"set {format_assignments(changes)}").fields == {
+    dragon = switch_on(Dragon())
+    assert client_of(dragon).ask_unchecked(f"set {format_assignments(changes)}").fields == {
         "code": code,
         "key": key,
     }
-    assert desk.client.settings() == DEFAULT_SETTINGS
-    assert desk.target.flash.journal == []
+    assert client_of(dragon).settings() == DEFAULT_SETTINGS
+    assert target_of(dragon).flash.journal == []
 
 
 @pytest.mark.parametrize("earlier_saves", [0, 1, 7])
 def test_cut_at_any_flash_operation_the_old_or_the_new_settings_survive(earlier_saves):
-    desk = Desk()
+    dragon = switch_on(Dragon())
     for volume in range(earlier_saves):  # enough of them make littlefs move its folder
-        desk.client.store({"volume": volume})
-    old = desk.client.settings()
+        client_of(dragon).store({"volume": volume})
+    old = client_of(dragon).settings()
     new = {**old, "volume": 99, "idle_s": 77}
     survivors = []
-    for image in flash_at_every_cut(desk.target.flash, lambda: desk.client.store(new)):
-        after = Desk(flash=image)
-        assert after.status()["settings"] != "damaged"
-        survivors.append(after.client.settings())
-        assert after.client.store({"volume": 50})["volume"] == 50
+    for image in flash_at_every_cut(target_of(dragon).flash, lambda: client_of(dragon).store(new)):
+        after = switch_on(altered_dragon(flash=image))
+        assert status(after)["settings"] != "damaged"
+        survivors.append(client_of(after).settings())
+        assert client_of(after).store({"volume": 50})["volume"] == 50
     assert (survivors[0], survivors[-1]) == (old, new)
     assert all(survivor in (old, new) for survivor in survivors)
 
 
 def test_nothing_is_written_at_switch_on_in_play_or_for_no_change():
-    desk = Desk(settings={"idle_s": 2})
-    desk.target.set_battery(1.8)
+    dragon = switch_on(Dragon(settings={"idle_s": 2}))
+    dragon.battery(1.8)
     for counts in (NORTH, 0, QUIET):
-        desk.hold(3000, counts)
-        desk.power_cycle()
-    desk.client.store({"idle_s": 2})
-    assert desk.target.flash.journal == []
+        dragon.feed(counts, 3000)
+        power_cycle(dragon)
+    client_of(dragon).store({"idle_s": 2})
+    assert target_of(dragon).flash.journal == []
 
 
 @pytest.mark.parametrize(
@@ -127,22 +138,22 @@ def test_nothing_is_written_at_switch_on_in_play_or_for_no_change():
     ids=["empty", "cut off", "changed", "huge", "later format", "impossible"],
 )
 def test_with_damaged_settings_he_plays_on_defaults_and_says_so(content):
-    desk = with_file(content)
-    assert desk.client.settings() == DEFAULT_SETTINGS
-    assert desk.status()["settings"] == "damaged"
-    assert len(desk.times("settings_damaged")) == 1
-    assert desk.target.circuit.warning_led
-    desk.hold(10, NORTH)
-    assert desk.probe.flame_duty > 0
-    desk.client.store({}, from_defaults=True)
-    desk.power_cycle()
-    assert desk.status()["settings"] == "stored"
+    dragon = with_file(content)
+    assert client_of(dragon).settings() == DEFAULT_SETTINGS
+    assert status(dragon)["settings"] == "damaged"
+    assert len(dragon.times_ms("settings_damaged")) == 1
+    assert target_of(dragon).circuit.warning_led
+    dragon.feed(NORTH, 10)
+    assert dragon.fire
+    client_of(dragon).store({}, from_defaults=True)
+    power_cycle(dragon)
+    assert status(dragon)["settings"] == "stored"
 
 
 def test_a_store_that_cannot_be_read_is_damaged_and_only_a_missing_one_is_default():
-    assert Desk().status()["settings"] == "default"
-    unreadable = Desk(flash=make_image({"settings/current/a folder": b""}))
-    assert unreadable.status()["settings"] == "damaged"
+    assert status(switch_on(Dragon()))["settings"] == "default"
+    unreadable = switch_on(altered_dragon(flash=make_image({"settings/current/a folder": b""})))
+    assert status(unreadable)["settings"] == "damaged"
 
 
 def test_on_a_full_file_system_the_old_settings_stay():
@@ -153,12 +164,12 @@ def test_on_a_full_file_system_the_old_settings_stay():
             for number in range(10_000):
                 with files.open(f"settings/{size}-{number}", "wb") as file:
                     file.write(b"x" * size)
-    desk = Desk(flash=bytes(flash.buffer))
+    dragon = switch_on(altered_dragon(flash=bytes(flash.buffer)))
     with pytest.raises(DeviceError, match="flash is full"):
-        desk.client.store({"volume": 8})
-    assert desk.client.settings()["volume"] == 7
-    desk.power_cycle()
-    assert desk.client.settings()["volume"] == 7
+        client_of(dragon).store({"volume": 8})
+    assert client_of(dragon).settings()["volume"] == 7
+    power_cycle(dragon)
+    assert client_of(dragon).settings()["volume"] == 7
 
 
 LINES = st.sampled_from([b"volume=", b"flame_pin=", b"\n", b"=", b"-1", b"18", b"\xff", b"1e9"])
@@ -186,9 +197,9 @@ def test_every_flipped_bit_is_noticed():
 
 
 def test_a_magnet_that_comes_while_settings_are_applied_does_not_leave_the_flame_burning():
-    desk = Desk(usb_power=True)
-    core = desk.target.boot.core
-    module = desk.target.boot.loader.modules["edgar_firmware.play.detector"]
+    dragon = switch_on(Dragon(usb_power=True))
+    core = target_of(dragon).boot.core
+    module = target_of(dragon).boot.loader.modules["edgar_firmware.play.detector"]
     (detector,) = (
         each for each in gc.get_referrers(module.Detector) if type(each) is module.Detector
     )
@@ -197,29 +208,30 @@ def test_a_magnet_that_comes_while_settings_are_applied_does_not_leave_the_flame
     def set_pole_after_two_samples(pole):
         """On the chip, samples run at any branch of the main loop."""
         detector._set_pole = set_pole
-        desk.counts = NORTH
+        dragon.feed(NORTH, 0)
         core.wait(6)
-        desk.counts = QUIET
+        dragon.feed(QUIET, 0)
         core.wait(1)
         set_pole(pole)
 
     detector._set_pole = set_pole_after_two_samples
-    desk.target.write(b"/set volume=40\r")
+    dragon.serial.write(b"/set volume=40\r")
     for _ in range(500):
-        desk.hold(1)
+        dragon.wait(1)
     assert detector._set_pole is set_pole
-    assert desk.outputs_low
+    assert outputs_low(dragon)
 
 
 def test_storing_mends_damaged_settings_at_once():
-    desk = with_file(b"")
-    desk.client.store({"volume": 5})
-    assert desk.status()["settings"] == "stored"
-    assert not desk.target.circuit.warning_led
+    dragon = with_file(b"")
+    client_of(dragon).store({"volume": 5})
+    assert status(dragon)["settings"] == "stored"
+    assert not target_of(dragon).circuit.warning_led
 
 
-def test_a_shorter_idle_time_counts_from_when_it_is_stored():
-    desk = Desk()
-    desk.client.store({"idle_s": 2})
-    stored_ms = desk.hold(2100)
-    assert desk.times("sleep") == [pytest.approx(stored_ms + 2000, abs=10)]
+def test_a_shorter_idle_time_counts_from_when_it_is_stored(dragon):
+    switch_on(dragon)
+    client_of(dragon).store({"idle_s": 2})
+    stored_ms = dragon.now_ms
+    dragon.wait(2100)
+    assert dragon.times_ms("sleep") == [pytest.approx(stored_ms + 2000, abs=10)]

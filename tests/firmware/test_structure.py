@@ -7,7 +7,13 @@ from edgar_firmware.play.scheduler import Scheduler
 from edgar_hardware.errors import FirmwareCrash
 from edgar_hardware.firmware import firmware_sources
 from edgar_sim import Dragon
-from tests.support.desk import NORTH, QUIET, Desk
+from tests.support.dragons import (
+    NORTH,
+    QUIET,
+    altered_dragon,
+    client_of,
+    switch_on,
+)
 from tests.support.forks import fork
 from tests.support.mutants import mutated
 
@@ -75,12 +81,17 @@ app.run()
 
 def serve_every_request(sources):
     sources["main.py"] = WATCHED_MAIN.encode()
-    desk = Desk(settings={"idle_s": 2}, model={"sources": sources})
+    dragon = switch_on(altered_dragon(settings={"idle_s": 2}, sources=sources))
     for counts in (NORTH, QUIET):
-        desk.hold(3000, counts)
-        requests = ["set volume=5", "set led_pin=3", *desk.client.ask("help").words, "defaults"]
+        dragon.feed(counts, 3000)
+        requests = [
+            "set volume=5",
+            "set led_pin=3",
+            *client_of(dragon).ask("help").words,
+            "defaults",
+        ]
         for request in requests:
-            desk.client.ask_unchecked(request)
+            client_of(dragon).ask_unchecked(request)
 
 
 def test_the_main_loop_changes_the_dragon_only_while_samples_are_held_off():

@@ -6,20 +6,22 @@ import pytest
 
 from edgar_sim import Dragon
 from tests.support.agreement import BATTERY_SCENARIOS, SHARED_SCENARIOS, assert_agree
+from tests.support.dragons import target_of
 
 
 def as_test(path):
     keys = tomllib.loads(path.read_text(encoding="utf-8"))
     steps = keys.pop("steps")
-    return pytest.param(keys, steps, id=path.stem, marks=pytest.mark.edgar(_record=True, **keys))
+    return pytest.param(keys, steps, id=path.stem, marks=pytest.mark.edgar(**keys))
 
 
 def check_against_the_model(dragon, keys, steps):
     reports = []
-    for each in (Dragon(_record=True, **keys), dragon):
+    for each in (Dragon(**keys), dragon):
+        target_of(each).probe.keeps_changes = True
         for step in steps:
             each._do(**step)
-        each._run.target.finish()
+        target_of(each).finish()
         reports.append(each._run.report("scenario").as_json())
     assert_agree(*reports)
     # The model's boot delay is the chip's. If this fails, measure READY_AFTER_MS anew.
@@ -53,3 +55,17 @@ def test_each_look_shows_that_moment(dragon):
     assert (dragon.pin(21), dragon.pin(15), dragon.console) == (1, 0, "")  # GP21: the test point
     dragon.switch_off()
     assert (dragon.fire, dragon.sound, dragon.pin(21), dragon.now_ms) == (False, False, 0, 486)
+
+
+@pytest.mark.edgar(usb_power=True)
+def test_he_takes_raw_counts_and_answers_at_his_console(dragon):
+    dragon.switch_on()
+    dragon.feed(2048, 300)
+    dragon.feed([3300] * 6 + [2048])
+    dragon.wait(10)
+    assert dragon.times_ms("magnet_found") == [pytest.approx(303, abs=1.5)]
+    assert dragon.times_ms("magnet_lost") == [pytest.approx(309, abs=1.5)]
+    dragon.serial.write(b"/7 id\r")
+    assert dragon.serial.read_until().startswith(b"7 ok name=edgar ")
+    dragon.serial.write(b"\x03")
+    assert b"KeyboardInterrupt" in dragon.serial.read_until(b">>> ", 60_000)  # and is no crash

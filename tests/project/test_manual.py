@@ -15,7 +15,7 @@ from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_host.cli.app import build_app
 from edgar_sim import Dragon
 from tests.support.cli import edgar
-from tests.support.desk import Desk
+from tests.support.dragons import client_of, status, switch_on
 from tests.support.runtime import runtime_path
 from tests.support.workbench import noisy, served_model
 
@@ -125,6 +125,6 @@ def test_the_settings_page_has_every_key():
 
 def test_the_protocol_page_has_every_command_and_status_field():
     page = (ROOT / "docs/change/protocol.md").read_text(encoding="utf-8")
-    desk = Desk()
-    words = [*desk.client.ask("help").words, *desk.status()]
+    dragon = switch_on(Dragon())
+    words = [*client_of(dragon).ask("help").words, *status(dragon)]
     assert [word for word in words if not re.search(rf"`{word}[` ]", page)] == []

@@ -18,7 +18,12 @@ from tests.released.frozen import assert_keeps_keys, frozen
 from tests.released.rig_session import converse
 from tests.support.agreement import assert_agree
 from tests.support.cli import edgar_json
-from tests.support.desk import Desk
+from tests.support.dragons import (
+    altered_dragon,
+    client_of,
+    status,
+    switch_on,
+)
 from tests.support.emulated import emulated
 from tests.support.live import live_model
 from tests.support.rigs import wired_rig
@@ -84,14 +89,14 @@ def test_the_default_settings_are_the_same():
 @pytest.mark.parametrize("name", STORES)
 def test_each_variants_store_opens_whole_and_he_plays(name):
     settings = STORES[name]["settings"]
-    desk = Desk(
+    dragon = switch_on(
+        altered_dragon(flash=make_image({"settings/current": STORES[name]["file"].encode()})),
         settings["zero_counts"],
-        flash=make_image({"settings/current": STORES[name]["file"].encode()}),
     )
-    assert desk.status()["settings"] == "stored"
-    assert settings.items() <= desk.client.settings().items()
-    desk.hold(10, settings["zero_counts"] + settings["on_counts"])
-    assert len(desk.times("magnet_found")) == 1
+    assert status(dragon)["settings"] == "stored"
+    assert settings.items() <= client_of(dragon).settings().items()
+    dragon.feed(settings["zero_counts"] + settings["on_counts"], 10)
+    assert len(dragon.times_ms("magnet_found")) == 1
 
 
 @pytest.mark.slow

@@ -9,11 +9,17 @@ import edgar_sim
 from edgar_hardware.flash_files import make_image
 from edgar_host.device.image.bundle import firmware_bundle
 from edgar_host.device.link.protocol import parse_reply
+from edgar_sim import Dragon
 from edgar_sim.rp2040.pico import Pico
 from tests.released.frozen import assert_keeps_keys, frozen
 from tests.support.agreement import assert_agree
 from tests.support.cli import edgar, edgar_json
-from tests.support.desk import Desk
+from tests.support.dragons import (
+    altered_dragon,
+    client_of,
+    status,
+    switch_on,
+)
 from tests.support.emulated import emulated
 from tests.support.repl import pico_with
 from tests.support.workbench import served_model
@@ -59,13 +65,13 @@ def test_the_default_settings_are_the_same():
 def test_input_errors_are_value_errors():
     assert issubclass(edgar_sim.InputError, ValueError)
     with pytest.raises(edgar_sim.InputError):
-        edgar_sim.Dragon(gap_mm=-1)
+        Dragon(gap_mm=-1)
 
 
 def test_a_fork_runs_on_the_model(tmp_path):
     with ZipFile(RELEASE / "firmware.zip") as archive:
         archive.extractall(tmp_path)
-    dragon = edgar_sim.Dragon(firmware=tmp_path)
+    dragon = Dragon(firmware=tmp_path)
     dragon.switch_on()
     dragon.place("D5")
     assert dragon.fire
@@ -87,16 +93,20 @@ def lasting_parts(request, reply):
 
 def test_the_old_hosts_requests_get_the_same_replies():
     """The transcript is of settings, doctor, monitor, a run on a port, and each refusal."""
-    desk, request, previous, compared = Desk(usb_power=True), None, None, 0
+    dragon, request, previous, compared = switch_on(Dragon(usb_power=True)), None, None, 0
     for line in (RELEASE / "transcript.txt").read_text().splitlines():
         kind, _, text = line.partition(" ")
         if kind == "wait":
-            desk.hold(*map(int, text.split()))
+            duration_ms, *counts = map(int, text.split())
+            dragon.feed(counts, duration_ms) if counts else dragon.wait(duration_ms)
         elif kind == ">":
             request = text.encode().decode("unicode_escape")
-            desk.write(request.encode())
+            dragon.serial.write(request.encode())
         else:
-            old, new = parse_reply(text.encode()), parse_reply(desk.target.read().rstrip(b"\r\n"))
+            old, new = (
+                parse_reply(text.encode()),
+                parse_reply(dragon.serial.read_all().rstrip(b"\r\n")),
+            )
             old_parts, new_parts = (lasting_parts(request.split()[1], each) for each in (old, new))
             if previous == "sound":  # the tone may begin with the next sample
                 del old_parts["sound_duty"]
@@ -108,9 +118,9 @@ def test_the_old_hosts_requests_get_the_same_replies():
 
 
 def test_the_store_opens_whole():
-    desk = Desk(flash=make_image(STORE))
-    assert desk.status()["settings"] == "stored"
-    assert STORED.items() <= desk.client.settings().items()
+    dragon = switch_on(altered_dragon(flash=make_image(STORE)))
+    assert status(dragon)["settings"] == "stored"
+    assert STORED.items() <= client_of(dragon).settings().items()
 
 
 @pytest.mark.chip

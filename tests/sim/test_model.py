@@ -8,13 +8,18 @@ import pytest
 
 from edgar_hardware.errors import DeviceError
 from edgar_sim import Dragon
-from tests.support.desk import Desk
+from tests.support.dragons import (
+    altered_dragon,
+    power_cycle,
+    switch_on,
+    target_of,
+)
 from tests.support.forks import program
 
 
 def run_main(code, ms=500, **options):
     main = f"import machine, time\nfrom machine import ADC, PWM, WDT, Pin\n{code}"
-    return Desk(settle_ms=ms, model={"sources": {"main.py": main.encode()}, **options})
+    return switch_on(altered_dragon(sources={"main.py": main.encode()}, **options), settle_ms=ms)
 
 
 @pytest.mark.parametrize(
@@ -108,42 +113,44 @@ machine.Timer(mode=0, period=5, callback=slow)
 machine.Timer(period=20, callback=lambda _: print(time.ticks_ms() - began))
 began = time.ticks_ms()
 while True: pass"""
-    assert run_main(code, 285).target.read().split() == [b"55", b"55", b"60", b"80"]
+    assert run_main(code, 285).serial.read_all().split() == [b"55", b"55", b"60", b"80"]
 
 
 def test_a_watchdog_that_expires_resets_but_in_lightsleep_hangs_until_power_is_cycled():
     code = "print('up'); WDT(timeout=100); "
     assert (
-        run_main(code + "time.sleep_ms(200)", 1000, survive_crashes=True).target.read().count(b"up")
+        run_main(code + "time.sleep_ms(200)", 1000, survives_crashes=True)
+        .serial.read_all()
+        .count(b"up")
         == 3
     )
-    desk = run_main(code + "machine.lightsleep(200)", 5000, survive_crashes=True)
-    assert desk.target.read().count(b"up") == 1
-    desk.power_cycle()
-    assert desk.target.read().count(b"up") == 1
+    dragon = run_main(code + "machine.lightsleep(200)", 5000, survives_crashes=True)
+    assert dragon.serial.read_all().count(b"up") == 1
+    power_cycle(dragon)
+    assert dragon.serial.read_all().count(b"up") == 1
 
 
 def test_deinit_freezes_a_lit_pin_high():
-    desk = run_main("flame = PWM(Pin(16)); flame.freq(1000); flame.duty_u16(100); flame.deinit()")
-    assert desk.probe.flame_duty == 1
+    dragon = run_main("flame = PWM(Pin(16)); flame.freq(1000); flame.duty_u16(100); flame.deinit()")
+    assert dragon.flame_duty == 1
 
 
 def test_a_sensor_reads_nothing_until_it_has_had_its_millisecond():
     code = "gate = Pin(22, Pin.OUT); adc = ADC(Pin(26)); gate.value(1); gate.value(0)\n"
-    desk = run_main(code + "print(adc.read_u16()); time.sleep_ms(1); print(adc.read_u16())")
-    assert desk.target.read().split() == [b"0", b"32776", b">>>"]
+    dragon = run_main(code + "print(adc.read_u16()); time.sleep_ms(1); print(adc.read_u16())")
+    assert dragon.serial.read_all().split() == [b"0", b"32776", b">>>"]
 
 
 def test_each_switch_on_loads_the_sources_afresh_and_the_host_is_untouched():
-    desk = Desk()
-    desk.target.boot.loader.modules["edgar_firmware.play.voice"].GREETING = ()
-    desk.power_cycle()
-    assert len(desk.times("sound_on")) == 2
+    dragon = switch_on(Dragon())
+    target_of(dragon).boot.loader.modules["edgar_firmware.play.voice"].GREETING = ()
+    power_cycle(dragon)
+    assert len(dragon.times_ms("sound_on")) == 2
     assert not hasattr(time, "ticks_ms")
 
 
 def test_a_dropped_target_frees_its_firmware():
-    boot = weakref.ref(Desk().target.boot)
+    boot = weakref.ref(target_of(switch_on(Dragon())).boot)
     gc.collect()
     gc.collect()
     assert boot() is None

@@ -9,12 +9,13 @@ from edgar_firmware.console import SAMPLES_PER_LINE
 from edgar_host.device.image.combined import build_image
 from edgar_host.device.link.injection import FEED_SAMPLES
 from edgar_host.device.link.protocol import pack_samples
-from edgar_sim.rp2040.pico import Pico
-from tests.support.driver import NORTH, QUIET, Driver
+from edgar_host.testing.targets.table import choose_target
+from edgar_sim.api import Dragon, start_run
+from tests.support.dragons import NORTH, QUIET, client_of, switch_on, target_of
 from tests.support.repl import Repl
-from tests.support.runtime import runtime_bytes
+from tests.support.runtime import runtime_bytes, runtime_path
 
-FLAME_GPIO, SOUND_GPIO = 16, 18
+FLAME_GPIO = 16
 
 # In place of main.py. It runs the firmware as it is, with a stopwatch around each sample.
 _TIMED_MAIN = b"""
@@ -75,81 +76,45 @@ while True:
 """
 
 
-class Bench(Driver):
-    """A dragon on the emulated chip, and his console as a port that runs the chip when read."""
+def on_chip(files=None, counts=QUIET, settle_ms=500, usb_host=True, flash_cache=False, **keys):
+    """A dragon on the emulated chip, switched on. `files` lie beside or over the firmware's."""
+    with choose_target("chip", runtime_path(), flash_cache).connect() as connection:
+        dragon = Dragon(_run=start_run(_connection=connection, **keys))  # a chip needs no closing
+    pico = pico_of(dragon)
+    if not usb_host:
+        pico.unplug()
+    if files:
+        pico.copy_uf2(build_image(runtime_bytes(), files))
+        pico.power_off()
+    return switch_on(dragon, counts, settle_ms)
 
-    port = "chip"
 
-    def __init__(self, files=None, counts=QUIET, settle_ms=500, **options):
-        self.pico = Pico(build_image(runtime_bytes(), files or {}), **options)
-        self.counts = counts
-        self.changes = []  # t_ms, gpio, duty
-        self.pico.analog[0] = lambda now_ms: self.counts
-        self.pico.on_output = lambda t_ms, gpio, duty, hz: self.changes.append((t_ms, gpio, duty))
-        super().__init__(timeout_s=60)
-        self.pico.run(settle_ms)
+def pico_of(dragon):
+    return target_of(dragon).pico
 
-    in_waiting = 0
 
-    def read(self, size):
-        self.pico.run(1)
-        return self.pico.console.read()
+def play(dragon):
+    """1.2 s with all that is costly: passes, puffs, flicker and a roar."""
+    dragon.feed(np.repeat(busy_samples(), 2))
 
-    def write(self, data):
-        self.pico.console.write(data)
 
-    def set_sensor(self, counts):
-        self.counts = counts
-
-    @property
-    def outputs_low(self):
-        return self.outputs() == (0, 0)
-
-    def hold(self, ms, counts):
-        self.counts = counts
-        self.pico.run(ms)
-
-    def outputs(self):
-        return self.pico.output(FLAME_GPIO).duty, self.pico.output(SOUND_GPIO).duty
-
-    def flame_delay_ms(self):
-        """Set a magnet down, time the flame pin, and take the magnet away until it is dark."""
-        reached_ms = self.pico.now_ms
-        self.hold(8, NORTH)
-        lit = (t_ms for t_ms, gpio, duty in self.changes if gpio == FLAME_GPIO and duty)
-        delay_ms = next(t_ms for t_ms in lit if t_ms >= reached_ms) - reached_ms
-        self.hold(180.37, QUIET)  # the fraction moves the next magnet against the sampling
-        assert self.outputs()[0] == 0
-        return delay_ms
-
-    def play(self):
-        """1.2 s with all that is costly: passes, puffs, flicker and a roar."""
-        self._begin()
-        for counts in busy_samples()[::10]:
-            self.hold(20, counts)
-
-    def stream(self):
-        """The same injected, with samples and PWM state read back. Returns how many were lost."""
-        samples = busy_samples() * 3
-        feeds = [f"feed {pack_samples(line)}" for line in np.reshape(samples, (-1, FEED_SAMPLES))]
-        for command in ("inject", "record", *feeds[:3], "start"):
-            self.client.ask(command)
-        self._begin()
-        heard = []
-        for taken in range(1, 1201):
-            self.pico.run(max(self.began_ms + 2 * taken - self.pico.now_ms, 0))
-            if taken % FEED_SAMPLES == 0:
-                starved = self.client.ask(feeds[2 + taken // FEED_SAMPLES]).integer("starved")
-            if taken % SAMPLES_PER_LINE == 0:
-                reply = self.client.ask("samples")
-                heard += reply.samples()
-                self.client.drain_events()
-        assert heard == samples[:1200]
-        return starved + reply.integer("dropped") + self.client.events_lost
-
-    def _begin(self):
-        self.pico.take_load()
-        self.began_ms = self.pico.now_ms
+def stream(dragon):
+    """The same injected, with samples and PWM state read back. Returns how many were lost."""
+    client, samples = client_of(dragon), busy_samples() * 3
+    feeds = [f"feed {pack_samples(line)}" for line in np.reshape(samples, (-1, FEED_SAMPLES))]
+    for command in ("inject", "record", *feeds[:3], "start"):
+        client.ask(command)
+    began_ms, heard = dragon.now_ms, []
+    for taken in range(1, 1201):
+        dragon.wait(max(began_ms + 2 * taken - dragon.now_ms, 0))
+        if taken % FEED_SAMPLES == 0:
+            starved = client.ask(feeds[2 + taken // FEED_SAMPLES]).integer("starved")
+        if taken % SAMPLES_PER_LINE == 0:
+            reply = client.ask("samples")
+            heard += reply.samples()
+            client.drain_events()
+    assert heard == samples[:1200]
+    return starved + reply.integer("dropped") + client.events_lost
 
 
 def busy_samples():
@@ -165,50 +130,50 @@ class BatteryTiming(NamedTuple):
 
 def battery_timing():
     """With the flash cache, from a quiet spell that leaves the code of an event cold."""
-    bench = Bench({"main.py": _TIMED_MAIN}, settle_ms=400)
-    reads_ms = []
+    dragon = on_chip({"main.py": _TIMED_MAIN}, settle_ms=400)
+    reads_ms, read_counts = [], pico_of(dragon).analog[0]
 
     def read_sensor(now_ms):
         if not reads_ms or now_ms - reads_ms[-1] > 0.2:  # the emulator may convert twice for a read
             reads_ms.append(now_ms)
-        return bench.counts
+        return read_counts(now_ms)
 
-    bench.pico.analog[0] = read_sensor
-    bench.pico.start_flash_cache()
-    bench.pico.vsys_v = 1.9  # he then reads the cells more often
-    bench.pico.run(10)
-    bench.play()
-    clock_hz, duty_before, delays_ms = bench.pico.clock_hz, 0, []
-    for t_ms, gpio, duty in bench.changes:
-        if gpio == FLAME_GPIO:
-            # Each magnet, one in 40 ms, sets the duty to its highest.
-            if duty > max(duty_before, 0.99) and (t_ms - bench.began_ms) % 40 < 8:
-                delays_ms.append(t_ms - reads_ms[bisect(reads_ms, t_ms) - 3])
-            duty_before = duty
+    pico_of(dragon).analog[0] = read_sensor
+    pico_of(dragon).start_flash_cache()
+    pico_of(dragon).vsys_v = 1.9  # he then reads the cells more often
+    dragon.wait(10)
+    began_ms = dragon.now_ms
+    play(dragon)
+    clock_hz, duty_before, delays_ms = pico_of(dragon).clock_hz, 0, []
+    for t_ms, duty in target_of(dragon).probe.flame_changes:
+        # Each magnet, one in 40 ms, sets the duty to its highest.
+        if duty > max(duty_before, 0.99) and (t_ms - began_ms) % 40 < 8:
+            delays_ms.append(t_ms - reads_ms[bisect(reads_ms, t_ms) - 3])
+        duty_before = duty
     assert len(delays_ms) >= 5
     longest_gap_ms = np.diff(reads_ms).max()
-    worst_us = int(Repl(bench.pico).enter().run("print(worst_us)"))
+    worst_us = int(Repl(pico_of(dragon)).enter().run("print(worst_us)"))
     return BatteryTiming(clock_hz, max(delays_ms), worst_us / 1000, longest_gap_ms)
 
 
 def quiet_sample_us(files=None):
     """All the time that the core is awake at 125 MHz, with no magnet near and no sound."""
-    bench = Bench(files, usb_power=True)
-    bench.pico.take_load()
-    bench.pico.run(400)
-    return bench.pico.take_load().awake_us / 200
+    dragon = on_chip(files, usb_power=True)
+    pico_of(dragon).take_load()
+    dragon.wait(400)
+    return pico_of(dragon).take_load().awake_us / 200
 
 
 def heap_bytes(activity):
-    """What the firmware holds after its start, and what it allocates during `activity(bench)`."""
-    bench = Bench({"main.py": _WEIGHED_MAIN})
-    activity(bench)
-    assert bench.client.ask("status").text("boot") == "power"
-    repl = Repl(bench.pico).enter()
+    """What the firmware holds after its start, and what it allocates during `activity(dragon)`."""
+    dragon = on_chip({"main.py": _WEIGHED_MAIN})
+    activity(dragon)
+    assert client_of(dragon).ask("status").text("boot") == "power"
+    repl = Repl(pico_of(dragon)).enter()
     held, allocated = repl.run("print(before, after - before)").split()
     return int(held), int(allocated)
 
 
 def ready_after_ms(files=None, **options):
-    bench = Bench(files, **options)
-    return bench.client.drain_events()[0].ticks_ms
+    dragon = on_chip(files, **options)
+    return client_of(dragon).drain_events()[0].ticks_ms

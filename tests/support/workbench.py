@@ -13,12 +13,11 @@ from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.scene import Scene
 from edgar_sim.model.target import ModelTarget
 from tests.support.cli import EDGAR
-from tests.support.desk import Desk
+from tests.support.dragons import altered_dragon, say, switch_on, target_of
 
 WAIT_S = 120
 MAGNET, A_FIELD_AWAY = (0, 0), (-72, 0)
 
-_SETTLE_MS = 500
 _MS_BETWEEN_FETCHES = 180
 
 
@@ -45,19 +44,12 @@ def noisy(counts, rms_counts=5):
     return counts + np.random.default_rng(0).normal(0, rms_counts, 20_000).round().astype(int)
 
 
-class MovingDesk(Desk):
-    """On USB. After his greeting the sensor follows `signal`, and then stays at its last value."""
-
-    def __init__(self, signal, **options):
-        self.signal = np.atleast_1d(signal)
-        super().__init__(settle_ms=_SETTLE_MS, **{"usb_power": True, **options})
-
-    def hold(self, ms, counts=None):
-        from_ms = self.target.now_ms - _SETTLE_MS
-        return self.feed(self.signal.take(np.arange(from_ms, from_ms + ms), mode="clip"))
-
-    def pause(self, seconds):
-        self.hold(round(seconds * 1000))
+def following(signal, **keys):
+    """A dragon on USB. After his greeting his ADC follows `signal`, whose last value holds."""
+    signal = np.atleast_1d(signal)
+    dragon = switch_on(altered_dragon(**{"usb_power": True, **keys}), signal[0])
+    dragon.feed(signal, 0)
+    return dragon
 
 
 @contextmanager
@@ -89,17 +81,17 @@ def served(serve):
 
 
 def served_model(signal=2048, unplug_at_ms=float("inf"), **options):
-    """A MovingDesk on a port. His time passes only with requests, so load cannot change a test."""
+    """`following` on a port. His time passes only with requests, so load cannot change a test."""
 
     def serve(far, stop):
-        desk = MovingDesk(signal, **options)  # a model stays on one thread
-        while not stop.is_set() and desk.target.now_ms < unplug_at_ms:
+        dragon = following(signal, **options)  # a model stays on one thread
+        while not stop.is_set() and dragon.now_ms < unplug_at_ms:
             if select.select([far], [], [], 0.05)[0]:
                 request = os.read(far, 4096)
-                os.write(far, desk.say(request, wait_ms=2))
+                os.write(far, say(dragon, request, wait_ms=2))
                 if b"samples" in request:
-                    desk.hold(_MS_BETWEEN_FETCHES)
-        desk.target.finish()
+                    dragon.wait(_MS_BETWEEN_FETCHES)
+        target_of(dragon).finish()
 
     return served(serve)
 

@@ -18,8 +18,9 @@ from edgar_hardware.errors import DeviceError, InputError, UnsupportedError
 
 if TYPE_CHECKING:
     from edgar_sim import Dragon
+    from edgar_sim.scenario.runner import Run
 
-_RUN = pytest.StashKey["Run"]()
+_RUN: "pytest.StashKey[Run]" = pytest.StashKey()
 _LONGEST_FOLDER_NAME = 120
 
 

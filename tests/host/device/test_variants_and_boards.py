@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from edgar_host.testing.emulator.dragon import plugged_in_pico
 
 from edgar_firmware.config.schema import TEST_POINT_GPIO
 from edgar_hardware.boards import BOARDS, chosen_settings
@@ -23,14 +24,20 @@ from edgar_host.device.diagnostics.doctor import Doctor, Verdict
 from edgar_host.device.flashing.remote import RawRepl
 from edgar_host.device.link import injection
 from edgar_host.device.link.client import connect
-from edgar_host.testing.emulator.bench import plugged_in_pico
+from edgar_sim import Dragon
 from edgar_sim.physics.build import Build
 from edgar_sim.physics.sensor import HallSensor
 from tests.support.cli import edgar, edgar_json
-from tests.support.desk import Desk
+from tests.support.dragons import (
+    altered_dragon,
+    client_of,
+    sleep_of,
+    switch_on,
+    target_of,
+)
 from tests.support.emulated import emulated, emulated_dragon
 from tests.support.runtime import runtime_path
-from tests.support.workbench import MAGNET, MovingDesk, as_instructed, served_model, signal_of
+from tests.support.workbench import MAGNET, as_instructed, following, served_model, signal_of
 
 STEEL = Build.of(VARIANTS["steel"])
 
@@ -45,14 +52,14 @@ class HoldsHimAway:
 
 
 def failed_checks(build, settings):
-    desk = MovingDesk(at_rest(build), settings=settings)
-    findings = Doctor(desk.client, HoldsHimAway(), desk.pause).examine()
+    dragon = following(at_rest(build), settings=settings)
+    findings = Doctor(client_of(dragon), HoldsHimAway(), sleep_of(dragon)).examine()
     return {each.check: each.detail for each in findings if each.verdict == Verdict.FAILED}
 
 
-def applied(desk, chosen=None, **typed):
+def applied(dragon, chosen=None, **typed):
     told = []
-    settings_command.apply(desk.client, typed, False, told.append, chosen)
+    settings_command.apply(client_of(dragon), typed, False, told.append, chosen)
     return "\n".join(told)
 
 
@@ -80,21 +87,21 @@ def test_doctor_fails_a_reading_without_noise():
     ],
 )
 def test_thresholds_that_cannot_work_are_stored_with_a_warning_and_fail_doctor(changes, words):
-    desk = Desk()
+    dragon = switch_on(Dragon())
     for said in (
-        applied(desk, **changes),
-        applied(desk),
+        applied(dragon, **changes),
+        applied(dragon),
         failed_checks(Build(), changes)["settings"],
     ):
         assert re.search(words, said)
-    assert changes.items() <= desk.client.settings().items()
+    assert changes.items() <= client_of(dragon).settings().items()
 
 
 def calibrated(build, name, moves=as_instructed, **where):
     signal, told = signal_of(moves, build, **where), []
-    desk = MovingDesk(signal, settings=VARIANTS[name].settings)
-    calibrate(desk.client, len(signal), told.append, desk.pause)
-    return desk.client.settings(), told[-1]
+    dragon = following(signal, settings=VARIANTS[name].settings)
+    calibrate(client_of(dragon), len(signal), told.append, sleep_of(dragon))
+    return client_of(dragon).settings(), told[-1]
 
 
 @pytest.mark.slow
@@ -163,17 +170,17 @@ def test_the_dragon_remembers_his_variant_and_the_commands_use_its_scale(tmp_pat
 
 
 def test_a_variant_that_needs_calibration_or_lacks_its_thresholds_says_so():
-    assert "run `edgar calibrate`" in applied(Desk(), chosen_settings("ss49e", None))
-    assert "the thresholds stay" in applied(Desk(), variant=VARIANTS["wide"].number)
-    assert applied(Desk(), chosen_settings("wide", "rp2040-zero")) == ""
+    assert "run `edgar calibrate`" in applied(switch_on(Dragon()), chosen_settings("ss49e", None))
+    assert "the thresholds stay" in applied(switch_on(Dragon()), variant=VARIANTS["wide"].number)
+    assert applied(switch_on(Dragon()), chosen_settings("wide", "rp2040-zero")) == ""
 
 
 def test_a_variant_of_a_later_version_can_be_seen_and_replaced():
-    desk = Desk(flash=make_image(stored_files({"variant": 200})))
-    assert "variant 200 is unknown" in applied(desk)
-    assert " 200 " in settings_command.listing(desk.client.settings())
-    applied(desk, chosen_settings("wide", None))
-    assert desk.client.settings()["variant"] == VARIANTS["wide"].number
+    dragon = switch_on(altered_dragon(flash=make_image(stored_files({"variant": 200}))))
+    assert "variant 200 is unknown" in applied(dragon)
+    assert " 200 " in settings_command.listing(client_of(dragon).settings())
+    applied(dragon, chosen_settings("wide", None))
+    assert client_of(dragon).settings()["variant"] == VARIANTS["wide"].number
 
 
 @pytest.mark.slow
@@ -193,13 +200,13 @@ def test_firmware_that_lacks_a_setting_still_serves():
     """As release dc0bd95, which has no `variant`."""
     firmware, name = load_firmware(), "lib/edgar_firmware/config/schema.py"
     older = re.sub(rb"\nVARIANT = .*", b"", firmware.sources[name])
-    desk = Desk(usb_power=True, model={"sources": {**firmware.sources, name: older}})
-    assert "variant" not in desk.client.ask("get").fields
-    assert desk.client.store({"volume": 7, "variant": 0}) == {**DEFAULT_SETTINGS, "volume": 7}
-    assert injection.park(desk.client, check_settings(VARIANTS["wide"].settings)).ok
+    dragon = switch_on(altered_dragon(usb_power=True, sources={**firmware.sources, name: older}))
+    assert "variant" not in client_of(dragon).ask("get").fields
+    assert client_of(dragon).store({"volume": 7, "variant": 0}) == {**DEFAULT_SETTINGS, "volume": 7}
+    assert injection.park(client_of(dragon), check_settings(VARIANTS["wide"].settings)).ok
     with pytest.raises(DeviceError, match=r"too old to store variant.*edgar flash"):
-        desk.client.store(VARIANTS["wide"].settings)
-    assert desk.client.settings()["on_counts"] == DEFAULT_SETTINGS["on_counts"]
+        client_of(dragon).store(VARIANTS["wide"].settings)
+    assert client_of(dragon).settings()["on_counts"] == DEFAULT_SETTINGS["on_counts"]
 
 
 def test_low_ripple_holds_the_regulators_pin_high_except_in_sleep():
@@ -216,11 +223,11 @@ def test_low_ripple_holds_the_regulators_pin_high_except_in_sleep():
 
 
 def test_low_ripple_takes_effect_when_it_is_stored():
-    desk = Desk()
+    dragon = switch_on(Dragon())
     for level in (1, 0):
-        desk.client.store({"low_ripple": level})
-        desk.hold(10)
-        assert desk.probe.pin_duties[23] == level
+        client_of(dragon).store({"low_ripple": level})
+        dragon.wait(10)
+        assert target_of(dragon).probe.pin_duties[23] == level
 
 
 def test_the_zero_uses_only_pins_on_its_edges_and_pico_brings_the_defaults_back():

@@ -33,8 +33,8 @@ def pass_a_magnet(dragon):
     return [*seen, dragon.fire, dragon.events]
 
 
-def has_seen_a_magnet(desk):
-    return desk.times("magnet_found")
+def has_seen_a_magnet(dragon):
+    return dragon.times_ms("magnet_found")
 
 
 def test_each_look_is_true_to_its_millisecond_however_long_the_test_dawdles():
@@ -126,3 +126,28 @@ def test_a_forks_own_setting_is_shown_and_with_its_folder_explained_and_stored(t
         told = edgar("settings", "eye_percent=70", "--port", port, "--firmware", folder).stdout
         assert "of the eye" in told
         assert edgar_json("settings", "--port", port)[0]["eye_percent"] == 70
+
+
+def test_a_board_whose_outputs_stay_high_when_parked_is_reported(tmp_path):
+    folder = fork(tmp_path / "fork", ("control.py", "        self._dragon.stop_outputs()\n", ""))
+    with live_model(folder) as port, open_dragon(port, firmware=folder) as dragon:
+        dragon.place("D5")
+        dragon.switch_on()
+        dragon.wait(300)
+        with pytest.raises(DeviceError, match="outputs are not low"):
+            dragon.switch_off()
+
+
+def test_after_the_console_was_used_the_hand_needs_a_fresh_start():
+    with live_model() as port, open_dragon(port) as dragon:
+        dragon.switch_on()
+        dragon.wait(300)
+        dragon.serial.write(b"/1 status\r")
+        assert b"source=sensor" in dragon.serial.read_until()
+        with pytest.raises(UnsupportedError, match="switch him off and on"):
+            dragon.wait(1)
+        dragon.switch_off()
+        dragon.place("D5")
+        dragon.switch_on()
+        dragon.wait(300)
+        assert dragon.fire

@@ -21,12 +21,18 @@ from edgar_sim.trials.margin.survey import first_failure
 from edgar_sim.trials.motion import carry_out, switched_on
 from edgar_sim.trials.passes import Passes
 from tests.support.cli import edgar, edgar_json
+from tests.support.dragons import (
+    client_of,
+    power_cycle,
+    sleep_of,
+    status,
+)
 from tests.support.tiers import count
 from tests.support.workbench import (
     A_FIELD_AWAY,
     MAGNET,
-    MovingDesk,
     as_instructed,
+    following,
     served_model,
     signal_of,
 )
@@ -48,18 +54,18 @@ BEYOND_THE_DEFAULTS = ["thick board", "weak magnets", "thin board", "neodymium"]
 
 
 def calibrated(signal):
-    desk = MovingDesk(signal)
-    stored = calibrate(desk.client, len(signal), lambda _: None, desk.pause)
-    desk.power_cycle()
-    assert desk.client.settings() == {**DEFAULT_SETTINGS, **stored}
+    dragon = following(signal)
+    stored = calibrate(client_of(dragon), len(signal), lambda _: None, sleep_of(dragon))
+    power_cycle(dragon)
+    assert client_of(dragon).settings() == {**DEFAULT_SETTINGS, **stored}
     return stored
 
 
 def refusal(signal):
-    desk = MovingDesk(signal)
+    dragon = following(signal)
     with pytest.raises(Refusal) as caught:
-        calibrate(desk.client, len(signal), lambda _: None, desk.pause)
-    assert desk.status()["settings"] == "default"
+        calibrate(client_of(dragon), len(signal), lambda _: None, sleep_of(dragon))
+    assert status(dragon)["settings"] == "default"
     return str(caught.value)
 
 
@@ -212,9 +218,11 @@ def test_a_glitch_is_not_a_magnet():
 
 def test_dropped_samples_start_the_measurement_afresh():
     once = signal_of(as_instructed, Build())
-    desk, told = MovingDesk(np.tile(once, 3)), []
+    dragon, told = following(np.tile(once, 3)), []
     stalls = iter([0.1] * 5 + [2])
-    calibrate(desk.client, 3 * len(once), told.append, lambda s: desk.pause(next(stalls, s)))
+    calibrate(
+        client_of(dragon), 3 * len(once), told.append, lambda s: sleep_of(dragon)(next(stalls, s))
+    )
     assert "begin again" in told[0]
     assert "(north)" in told[-1]
 

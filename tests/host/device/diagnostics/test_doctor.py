@@ -9,11 +9,17 @@ from edgar_hardware.firmware import firmware_sources
 from edgar_hardware.flash_files import make_image
 from edgar_host.device.diagnostics.doctor import Doctor, Verdict
 from tests.support.cli import edgar
-from tests.support.desk import NORTH, QUIET, SOUTH
+from tests.support.dragons import (
+    NORTH,
+    QUIET,
+    SOUTH,
+    client_of,
+    sleep_of,
+)
 from tests.support.workbench import (
     WAIT_S,
-    MovingDesk,
     edgar_running,
+    following,
     noisy,
     pseudo_terminal,
     served_model,
@@ -27,18 +33,17 @@ AT_REST = noisy(QUIET)
 class Maker:
     """Answers by what the pins do, unless a part is named as dead."""
 
-    def __init__(self, desk, dead=(), magnet=NORTH):
-        self.desk, self.dead, self.magnet = desk, dead, magnet
+    def __init__(self, dragon, dead=(), magnet=NORTH):
+        self.dragon, self.dead, self.magnet = dragon, dead, magnet
 
     def ask(self, question):
-        desk = self.desk
-        desk.hold(200)
+        dragon = self.dragon
+        dragon.wait(200)
         if "Set him on a magnet" in question:
-            desk.signal = np.array([self.magnet])
-            desk.hold(20)
+            dragon.feed(self.magnet, 20)
         works = {
-            "burn": desk.probe.flame_duty > 0,
-            "beep": desk.probe.sound_duty > 0,
+            "burn": dragon.fire,
+            "beep": dragon.sound,
             "Unplug": True,
         }
         for word, seen in works.items():
@@ -53,10 +58,12 @@ class Nobody:
 
 
 def examine(signal=AT_REST, maker=None, vsys_v=USB_V, **options):
-    desk = MovingDesk(signal, **options)
-    desk.target.set_battery(vsys_v)
-    person = Nobody() if maker is None else Maker(desk, **maker)
-    return {each.check: each for each in Doctor(desk.client, person, desk.pause).examine()}
+    dragon = following(signal, **options)
+    dragon.battery(vsys_v)
+    person = Nobody() if maker is None else Maker(dragon, **maker)
+    return {
+        each.check: each for each in Doctor(client_of(dragon), person, sleep_of(dragon)).examine()
+    }
 
 
 def having(verdict, findings):

@@ -11,16 +11,26 @@ from edgar_hardware.rp2040 import TICKS_PERIOD
 from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_host.device.diagnostics.monitor import Monitor
 from edgar_host.device.link import injection
+from edgar_host.device.link.client import Client
+from edgar_sim.harness.console import Serial
 from edgar_sim.physics.build import Build
 from edgar_sim.trace.file import load_trace
 from edgar_sim.trace.replay import replay_on_model
 from tests.support.cli import edgar
-from tests.support.desk import NORTH, QUIET, SOUTH
+from tests.support.dragons import (
+    NORTH,
+    QUIET,
+    SOUTH,
+    client_of,
+    power_cycle,
+    sleep_of,
+    target_of,
+)
 from tests.support.workbench import (
     A_FIELD_AWAY,
     WAIT_S,
-    MovingDesk,
     edgar_running,
+    following,
     served_model,
     signal_of,
 )
@@ -40,9 +50,10 @@ class Screen(list):
         return [(match[2], int(match[1])) for match in found if match]
 
 
-def watch(desk, length_ms, pause=None):
+def watch(dragon, length_ms, pause=None, port=None):
     screen, file = Screen(), io.StringIO()
-    outcome = Monitor(desk.client, screen, pause or desk.pause).run(file, length_ms, lambda: False)
+    client = Client(port or dragon.serial)
+    outcome = Monitor(client, screen, pause or sleep_of(dragon)).run(file, length_ms, lambda: False)
     return outcome, screen, file.getvalue()
 
 
@@ -51,16 +62,16 @@ def loaded(text, tmp_path):
     return load_trace(tmp_path / "trace.csv")
 
 
-class Lagging(MovingDesk):
+class Lagging(Serial):
     """After the third, so many fetches of samples are each held up on their way."""
 
-    def __init__(self, lag_ms, fetches):
+    def __init__(self, dragon, lag_ms, fetches):
+        super().__init__("model", target_of(dragon), dragon.wait)
         self._lags_ms = iter([0] * 3 + [lag_ms] * fetches)
-        super().__init__(CLOCK)
 
     def write(self, data):
-        if b"samples" in data and (lag_ms := next(self._lags_ms, 0)):
-            self.hold(lag_ms)
+        if b"samples" in data:
+            self._wait(next(self._lags_ms, 0))
         return super().write(data)
 
 
@@ -79,8 +90,8 @@ def kitchen_table(scene):
 def test_a_replay_gives_the_events_that_the_dragon_reported(ticks_ms, tmp_path):
     misfiring = {"on_counts": 70, "off_counts": 40}  # the reversed field passes for a magnet
     moves = signal_of(kitchen_table, Build())
-    desk = MovingDesk(moves, settings=misfiring, ticks_ms=ticks_ms)
-    outcome, screen, text = watch(desk, 2200)
+    dragon = following(moves, settings=misfiring, ticks_ms=ticks_ms)
+    outcome, screen, text = watch(dragon, 2200)
     trace = loaded(text, tmp_path)
     assert (outcome.samples, outcome.dropped) == (1100, 0)
     assert trace.times_ms.tolist() == list(range(0, 2200, 2))
@@ -101,7 +112,8 @@ def test_a_replay_gives_the_events_that_the_dragon_reported(ticks_ms, tmp_path):
     ids=["his queue bridges it", "his queue overflows", "he stops recording"],
 )
 def test_time_stays_true_across_a_slow_host_and_drops_are_told(lag_ms, fetches, gaps, tmp_path):
-    outcome, screen, text = watch(Lagging(lag_ms, fetches), 7000)
+    dragon = following(CLOCK)
+    outcome, screen, text = watch(dragon, 7000, port=Lagging(dragon, lag_ms, fetches))
     trace = loaded(text, tmp_path)
     assert np.ptp(trace.counts - trace.times_ms / 2) == 0
     assert outcome.samples + outcome.dropped == 3500
@@ -111,23 +123,23 @@ def test_time_stays_true_across_a_slow_host_and_drops_are_told(lag_ms, fetches, 
 
 
 def test_events_from_before_are_not_shown_and_a_magnet_below_is_mentioned():
-    desk = MovingDesk([NORTH] * 300 + [QUIET])
-    _, screen, _ = watch(desk, 600)
+    dragon = following([NORTH] * 300 + [QUIET])
+    _, screen, _ = watch(dragon, 600)
     assert [name for name, _ in screen.events()] == ["magnet_lost"]
     assert "on a magnet already" in screen[1]
 
 
 def test_he_is_taken_off_samples_that_another_program_injected(tmp_path):
-    desk = MovingDesk(2100)
-    injection.park(desk.client, {})
-    outcome, _, text = watch(desk, 200)
+    dragon = following(2100)
+    injection.park(client_of(dragon), {})
+    outcome, _, text = watch(dragon, 200)
     assert (outcome.error, set(loaded(text, tmp_path).counts)) == (None, {2100})
 
 
 def test_a_restart_ends_the_recording_and_keeps_it(tmp_path):
-    desk = MovingDesk(QUIET)
-    pauses = iter([desk.pause, desk.pause, lambda _: desk.power_cycle()])
-    outcome, _, text = watch(desk, 9000, lambda seconds: next(pauses, desk.pause)(seconds))
+    dragon = following(QUIET)
+    pauses = iter([sleep_of(dragon), sleep_of(dragon), lambda _: power_cycle(dragon)])
+    outcome, _, text = watch(dragon, 9000, lambda seconds: next(pauses, sleep_of(dragon))(seconds))
     assert "restarted" in str(outcome.error)
     assert len(loaded(text, tmp_path).counts) == outcome.samples > 90
 
@@ -142,7 +154,7 @@ def test_a_restart_ends_the_recording_and_keeps_it(tmp_path):
     ],
 )
 def test_the_gauge_shows_the_reading_against_the_thresholds(counts, gauge):
-    assert watch(MovingDesk(counts), 50)[1][-1].endswith(gauge)
+    assert watch(following(counts), 50)[1][-1].endswith(gauge)
 
 
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGHUP", "closed pipe"])

@@ -11,7 +11,10 @@ from edgar_hardware.settings import DEFAULT_SETTINGS, as_values
 from edgar_sim.physics.build import Build
 from edgar_sim.trace.file import load_trace
 from tests.support.cli import edgar, edgar_json
-from tests.support.desk import QUIET, SOUTH
+from tests.support.dragons import (
+    QUIET,
+    SOUTH,
+)
 from tests.support.emulated import edgar_emulate, emulated_dragon
 from tests.support.workbench import (
     A_FIELD_AWAY,

@@ -5,6 +5,7 @@ import os
 import re
 import select
 import subprocess
+import sys
 import time
 import tracemalloc
 from collections import deque
@@ -19,8 +20,15 @@ from edgar_host.device.diagnostics.monitor import Monitor
 from edgar_host.device.link import injection
 from edgar_host.device.link.client import Client
 from edgar_host.device.link.ports import open_port
+from edgar_sim import Dragon
+from edgar_sim.harness.console import Serial
 from tests.support.cli import edgar
-from tests.support.desk import QUIET, Desk
+from tests.support.dragons import (
+    QUIET,
+    sleep_of,
+    switch_on,
+    target_of,
+)
 from tests.support.emulated import edgar_emulate
 from tests.support.tiers import count
 from tests.support.workbench import WAIT_S, pseudo_terminal, served
@@ -195,16 +203,16 @@ def test_an_endless_line_takes_bounded_memory():
     assert peak_bytes < 1_000_000
 
 
-class Garbling(Desk):
-    """A dragon whose replies keep their number and their ok, but now and then little else."""
+class Garbling(Serial):
+    """A port whose replies keep their number and their ok, but now and then little else."""
 
-    def __init__(self, rng):
+    def __init__(self, dragon, rng):
         self._rng = rng
         self.garbled = 0
-        super().__init__(usb_power=True)
+        super().__init__("model", target_of(dragon), dragon.wait)
 
     def read(self, size):
-        rng, words = self._rng, super().read(size).split()
+        rng, words = self._rng, super().read(sys.maxsize).split()
         if len(words) > 2 and rng.random() < 0.15:
             self.garbled += 1
             at = rng.randrange(2, len(words))
@@ -212,9 +220,6 @@ class Garbling(Desk):
             key = words[at].partition(b"=")[0]
             words[at] = rng.choice([key + b"=" + value, key + b"=" + value, value, words[at][:-1]])
         return b" ".join(words) + b"\r\n"
-
-    def pause(self, seconds):
-        self.hold(round(seconds * 1000))
 
 
 class Unseen:
@@ -227,20 +232,22 @@ class Unseen:
 def test_garbled_replies_end_any_conversation_well_or_as_device_trouble(monkeypatch):
     endings, garbled = set(), 0
     for seed in range(count(150, 10_000)):
-        desk = Garbling(Random(seed))
+        dragon = switch_on(Dragon(usb_power=True))
+        port = Garbling(dragon, Random(seed))
+        client = Client(port, timeout_s=2)
         monkeypatch.setattr(
-            injection, "time", SimpleNamespace(sleep=desk.pause, monotonic=time.monotonic)
+            injection, "time", SimpleNamespace(sleep=sleep_of(dragon), monotonic=time.monotonic)
         )
         try:
             if seed % 2:
-                injection.play(desk.client, [QUIET] * 700, {})
+                injection.play(client, [QUIET] * 700, {})
             else:
-                Monitor(desk.client, Unseen(), desk.pause).run(io.StringIO(), 600, lambda: False)
+                Monitor(client, Unseen(), sleep_of(dragon)).run(io.StringIO(), 600, lambda: False)
             endings.add("well")
         except DeviceError:
             endings.add("trouble")
-        desk.target.finish()
-        garbled += desk.garbled
+        target_of(dragon).finish()
+        garbled += port.garbled
     assert (endings, garbled > 100) == ({"well", "trouble"}, True)
 
 

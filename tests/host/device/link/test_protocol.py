@@ -62,6 +62,12 @@ def test_no_text_becomes_two_requests_or_a_control_character(command):
         request_line(1, command)
 
 
+@pytest.mark.parametrize("word", ["-5:ready", "12345678901:ready", ":ready", "5:", "5:hz:-1", "5"])
+def test_a_malformed_event_is_device_trouble(word):
+    with pytest.raises(DeviceError, match="no readable events"):
+        parse_reply(f"1 ok 3:ready {word} lost=0".encode()).events()
+
+
 @FUZZ
 @given(NEARLY_REPLIES, st.sampled_from([b"", b"7 ok "]), st.sampled_from([None, 7]))
 def test_any_line_gives_sound_values_or_device_trouble(tail, head, number):
@@ -72,7 +78,10 @@ def test_any_line_gives_sound_values_or_device_trouble(tail, head, number):
     with suppress(DeviceError):
         assert all(0 <= counts < 4096 for counts in reply.samples())
     with suppress(DeviceError):
-        assert all(event.ticks_ms >= 0 for event in reply.events())
+        words = [word.split(":") for word in reply.words if "=" not in word]
+        assert [(ticks_ms, name) for ticks_ms, name, _ in reply.events()] == [
+            (int(word[0]), word[1]) for word in words
+        ]
     for key in reply.fields:
         with suppress(DeviceError):
             assert 0 <= (reply.optional_integer(key) or 0) < 10**10
