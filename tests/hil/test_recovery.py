@@ -3,7 +3,7 @@
 import pytest
 
 from edgar_host.device.link.protocol import pack_samples
-from edgar_host.testing.targets.table import choose_target
+from edgar_host.testing.targets.kinds import choose_target
 from edgar_sim.harness.capabilities import Capability
 from tests.support.dragons import NORTH, QUIET, client_of, outputs_low, status, switch_on, target_of
 

@@ -8,7 +8,7 @@ import pytest
 from edgar_hardware.errors import InputError
 from edgar_host import open_dragon
 from edgar_host.device.link.ports import find_board
-from edgar_host.testing.targets.table import choose_target
+from edgar_host.testing.targets.kinds import choose_target
 from edgar_sim.cave.file import load_cave
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions

@@ -4,7 +4,7 @@ import pytest
 
 from edgar_hardware.firmware import load_firmware
 from edgar_host import open_dragon
-from edgar_host.testing.targets.table import choose_target
+from edgar_host.testing.targets.kinds import choose_target
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions
 from tests.rig.figures import Stopwatch, wait_for_the_greeting_to_end

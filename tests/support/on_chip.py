@@ -9,7 +9,7 @@ from edgar_firmware.console import SAMPLES_PER_LINE
 from edgar_host.device.image.combined import build_image
 from edgar_host.device.link.injection import FEED_SAMPLES
 from edgar_host.device.link.protocol import pack_samples
-from edgar_host.testing.targets.table import choose_target
+from edgar_host.testing.targets.kinds import choose_target
 from edgar_sim.api import Dragon, start_run
 from tests.support.dragons import NORTH, QUIET, client_of, switch_on, target_of
 from tests.support.repl import Repl

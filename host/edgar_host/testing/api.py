@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from edgar_hardware.errors import DeviceError
-from edgar_host.testing.targets.table import choose_target
+from edgar_host.testing.targets.kinds import choose_target
 from edgar_sim.api import Dragon, start_run
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions, Connection, Target

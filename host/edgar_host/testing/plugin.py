@@ -147,7 +147,7 @@ def _end_at_the_users_line(frame: TracebackType, item: pytest.Item) -> None:
 
 def _port_lock(target: str, temp: pytest.TempPathFactory) -> AbstractContextManager[object]:
     """A file lock, so that only one xdist worker uses a port at a time."""
-    from edgar_host.testing.targets.table import choose_target
+    from edgar_host.testing.targets.kinds import choose_target
 
     port = choose_target(target).port
     if port is None or "PYTEST_XDIST_WORKER" not in os.environ:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from warnings import warn
 
 import numpy as np
@@ -23,10 +22,6 @@ _LEAD_IN_MS = READY_AFTER_MS + 1000 + SAMPLE_MS
 _CHUNK_MS = 2000
 _CLOSEST_USUAL_ROWS_MS = 0.5
 _SHORTEST_USEFUL_MS = 100
-
-
-def replay_on_model(trace: Trace) -> Report:
-    return replace(report_without_events(trace), events_by_step=[list(replay_events(trace))])
 
 
 def report_without_events(trace: Trace) -> Report:

@@ -7,7 +7,7 @@ import pytest
 
 from edgar_hardware.errors import InputError
 from edgar_host import open_dragon
-from edgar_host.testing.targets.table import TARGETS, choose_target
+from edgar_host.testing.targets.kinds import TARGETS, choose_target
 from edgar_sim.cave.file import load_cave
 from edgar_sim.harness.capabilities import Capability, Profile
 from edgar_sim.scenario.file import parse_scenario
@@ -47,7 +47,7 @@ def test_a_target_refuses_just_what_it_cannot_honour(keys, blamed, refused_by):
 def bare(monkeypatch):
     """A new kind of target that declares nothing. The model stands in for it."""
     row = {Profile("bare:PORT", frozenset(), "pins"): TARGETS[choose_target("model").profile]}
-    monkeypatch.setattr("edgar_host.testing.targets.table.TARGETS", row | TARGETS)
+    monkeypatch.setattr("edgar_host.testing.targets.kinds.TARGETS", row | TARGETS)
     return "bare:COM3"
 
 

@@ -73,7 +73,7 @@ def command(
     from edgar_host.testing.exports.junit import junit_file
     from edgar_host.testing.exports.recording import Recording
     from edgar_host.testing.exports.terminal import format_run, show
-    from edgar_host.testing.targets.table import choose_target
+    from edgar_host.testing.targets.kinds import choose_target
     from edgar_sim.cave.file import load_cave, load_playable_cave
     from edgar_sim.harness.probe import Probe
     from edgar_sim.scenario.file import load_scenario

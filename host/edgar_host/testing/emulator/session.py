@@ -14,7 +14,7 @@ from edgar_host.device.image.runtime import load_runtime
 from edgar_host.testing.emulator import bench
 from edgar_host.testing.emulator.server import Server
 from edgar_host.testing.emulator.terminal import require_pseudo_terminals
-from edgar_host.testing.targets.table import choose_target
+from edgar_host.testing.targets.kinds import choose_target
 from edgar_sim.cave.file import load_cave
 from edgar_sim.harness.target import Conditions
 from edgar_sim.rp2040.pico import Pico

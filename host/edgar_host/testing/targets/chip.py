@@ -12,7 +12,7 @@ from edgar_hardware.rp2040 import MID_SCALE_COUNTS, adc_channel
 from edgar_host.device.image.combined import build_image
 from edgar_host.device.image.runtime import load_runtime
 from edgar_host.device.link.protocol import TRACEBACK, traceback_in, without_repl_banner
-from edgar_host.testing.targets.table import Choice
+from edgar_host.testing.targets.kinds import Choice
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.ring import RingReader
 from edgar_sim.harness.target import GOOD_BATTERY_V, HANG, Conditions, MakeTarget, Target

@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext
 
-from edgar_host.testing.targets.table import Choice
+from edgar_host.testing.targets.kinds import Choice
 from edgar_sim.harness.target import MakeTarget
 from edgar_sim.model.target import ModelTarget
 

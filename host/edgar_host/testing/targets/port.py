@@ -19,7 +19,7 @@ from edgar_host.device.link.protocol import (
     traceback_in,
     without_repl_banner,
 )
-from edgar_host.testing.targets.table import Choice
+from edgar_host.testing.targets.kinds import Choice
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import READY_AFTER_MS, Conditions, MakeTarget, Target
 from edgar_sim.physics.sensor import Counts

@@ -11,7 +11,7 @@ from edgar_host.testing.rig.lines import Change, Line, PwmLine
 from edgar_host.testing.rig.link import RigLink, connect_rig
 from edgar_host.testing.rig.playback import Playback
 from edgar_host.testing.rig.self_check import check_once
-from edgar_host.testing.targets.table import Choice
+from edgar_host.testing.targets.kinds import Choice
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions, MakeTarget, Target
 from edgar_sim.physics.sensor import Counts

@@ -144,7 +144,7 @@ def another_build():
         ({"settings": {"usb_pin": None}}, "usb", Verdict.UNCHECKED, "never sleeps"),
         ({"settings": {"volume": 0}}, "sound", Verdict.UNCHECKED, "muted"),
         ({"flash": make_image({"settings/current": b"?"})}, "settings", Verdict.FAILED, "damaged"),
-        ({"model": {"sources": another_build()}}, "firmware", Verdict.FAILED, "edgar flash"),
+        ({"sources": another_build()}, "firmware", Verdict.FAILED, "edgar flash"),
     ],
 )
 def test_the_automatic_checks(options, check, verdict, words):
