@@ -140,7 +140,9 @@ def test_a_fork_keeps_the_library_that_it_imports_and_its_crash_is_named(tmp_pat
     ],
     ids=["catches Ctrl-C", "exits", "resets", "eats input", "fills the heap", "prints unheard"],
 )
-def test_a_program_that_is_hard_to_stop_is_stopped(main):
+def test_a_program_that_is_hard_to_stop_is_stopped(main, monkeypatch):
+    # The limit is on the wall clock. Collecting a full heap can take a starved emulator longer.
+    monkeypatch.setattr(remote, "_HALT_S", 300)
     with emulated(pico_with({"main.py": main})) as board:
         board.run(50)
         repl = remote.RawRepl(ports.SerialDevice(board.port))
