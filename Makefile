@@ -21,11 +21,11 @@ test: lint runtime
 quick: lint
 	$(PYTEST) -m "not (chip or interpreter or browser or slow)"
 
-soak: .venv/installed-tools
-	EDGAR_SOAK=1 $(PYTEST) -m "not (chip or interpreter)" --durations=10
+soak: .venv/installed-tools runtime
+	EDGAR_SOAK=1 $(PYTEST) -m "not interpreter" --durations=10
 
 hil: .venv/installed-tools $(if $(PORT)$(RIG),,runtime)
-	$(BIN)/pytest $(if $(RIG),tests/rig/test_dragon.py --rig="$(RIG)",tests/hil $(if $(PORT),--port "$(PORT)"))
+	EDGAR_SOAK=1 $(BIN)/pytest $(if $(RIG),tests/rig/test_dragon.py --rig="$(RIG)",tests/hil $(if $(PORT),--port "$(PORT)"))
 
 bench: .venv/installed-tools runtime
 	$(BIN)/python -m tests.bench

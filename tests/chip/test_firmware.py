@@ -7,6 +7,7 @@ from edgar_hardware.settings import stored_files
 from edgar_host.device.link.protocol import pack_samples
 from tests.support.dragons import NORTH, QUIET, client_of, outputs_low, target_of
 from tests.support.on_chip import heap_bytes, on_chip, pico_of
+from tests.support.tiers import count
 
 pytestmark = pytest.mark.chip
 
@@ -101,7 +102,7 @@ def test_damaged_settings_mean_defaults():
 
 def test_ctrl_c_at_any_moment_leaves_both_pins_low_and_the_prompt_stays():
     dragon = on_chip(counts=NORTH, settle_ms=0)
-    for tenths_ms in range(0, 20, 4):  # across one sample, so that some land inside it
+    for tenths_ms in range(0, 20, count(8, 4)):  # across one sample, so that some land inside it
         dragon.wait(260)
         pico_of(dragon).run(tenths_ms / 10)  # a Dragon's time has whole milliseconds
         assert dragon.fire
@@ -120,7 +121,7 @@ def test_ctrl_c_at_any_moment_leaves_both_pins_low_and_the_prompt_stays():
 def test_asleep_all_is_off_the_watchdog_stays_fed_and_he_wakes_at_his_slow_clock():
     dragon = on_chip(counts=NORTH, settle_ms=2400, settings={"idle_s": 2}, usb_host=False)
     events = dragon.events
-    dragon.feed(NORTH, 6010)
+    dragon.feed(NORTH, count(2610, 6010))  # longer than the watchdog allows
     assert outputs_low(dragon)
     assert dragon.events == events
     assert dragon.pin(SENSOR_GATE_GPIO) == 1

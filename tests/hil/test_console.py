@@ -139,6 +139,7 @@ def test_his_own_sensor_streams_at_500_hz_by_his_clock(client):
     assert before_ms - 10 <= stream.next_ms <= after_ms + 10
 
 
+@pytest.mark.soak_only
 def test_all_4096_counts_go_in_and_come_out_unchanged(client):
     heard = []
     lines = [range(at, min(at + SAMPLES_PER_LINE, 4096)) for at in range(0, 4096, SAMPLES_PER_LINE)]
@@ -188,6 +189,7 @@ def test_garbage_and_an_echo_of_his_replies_get_no_answer(client):
     assert read_until(client, b"\n").startswith(b"5 ok name=edgar")
 
 
+@pytest.mark.soak_only
 def test_10_kb_without_a_line_end_give_one_error(client):
     client.write(b"/" + b"x" * 10_000 + b"\r/5 id\r")
     assert read_until(client, b"5 ok") == b"0 error code=too_long\r\n5 ok"

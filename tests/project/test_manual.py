@@ -17,12 +17,14 @@ from edgar_sim import Dragon
 from tests.support.cli import edgar
 from tests.support.dragons import client_of, status, switch_on
 from tests.support.runtime import runtime_path
+from tests.support.tiers import count
 from tests.support.workbench import noisy, served_model
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]
 # These wait for a person or a board. Their own tests run them; here their options are checked.
 ONLY_PARSED = {"flash", "emulate", "calibrate", "monitor", "play"}
+ONLY_PARSED |= count({"margin", "body"}, set())  # these two take long, and have tests too
 TESTED_APART = {"forking.md"}
 MISFIRE = "t_ms,adc\n0,2048\n100,3300\n200,2048\n400,2048\n"
 

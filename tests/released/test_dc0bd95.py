@@ -44,7 +44,12 @@ def output_of(command):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
-    ["cave cave.toml", "margin --passes 5", "margin --passes 40 --gap-mm 20", "games --count 1"],
+    [
+        "cave cave.toml",
+        pytest.param("margin --passes 5", marks=pytest.mark.soak_only),
+        "margin --passes 40 --gap-mm 20",
+        "games --count 1",
+    ],
 )
 def test_a_command_gives_the_same_keys_and_verdict(command):
     new = output_of(command)
@@ -125,6 +130,7 @@ def test_the_store_opens_whole():
 
 @pytest.mark.chip
 @pytest.mark.slow
+@pytest.mark.soak_only
 def test_a_board_with_the_old_files_and_store_is_updated():
     files = dict.fromkeys((RELEASE / "board-files.txt").read_text().split(), b"M\x06 outdated")
     with emulated(pico_with(files | STORE | {"main.py": firmware_bundle()["main.py"]})) as board:

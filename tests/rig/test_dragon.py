@@ -18,6 +18,7 @@ from tests.rig.figures import Stopwatch, wait_for_the_greeting_to_end
 from tests.support.agreement import BATTERY_SCENARIOS, SHARED_SCENARIOS, assert_agree
 from tests.support.emulated import edgar_emulate
 from tests.support.rigs import IDLE_S, SLEEP_AND_WAKE, report_on, seen_from_outside
+from tests.support.tiers import sample
 
 pytestmark = [pytest.mark.chip, pytest.mark.xdist_group("rig")]
 
@@ -50,7 +51,7 @@ def _is_supported(file):
 
 @pytest.mark.parametrize(
     "file",
-    [*filter(_is_supported, SHARED_SCENARIOS + BATTERY_SCENARIOS)],
+    sample([*filter(_is_supported, SHARED_SCENARIOS + BATTERY_SCENARIOS)], SHARED_SCENARIOS[0]),
     ids=lambda file: file.stem,
 )
 def test_the_rig_agrees_with_the_model(rig, file):

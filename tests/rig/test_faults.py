@@ -16,6 +16,7 @@ from tests.support.cli import edgar
 from tests.support.emulated import edgar_emulate, emulated
 from tests.support.forks import fork
 from tests.support.rigs import IDLE_S, SLEEP_AND_WAKE, report_on, wired_rig
+from tests.support.tiers import sample
 
 # Each is an edit of the firmware, and what the self-check says of it.
 BROKEN = {
@@ -57,13 +58,14 @@ def wires_named(message):
 
 
 @pytest.mark.chip
-@pytest.mark.parametrize("fault", BROKEN)
+@pytest.mark.parametrize("fault", sample(BROKEN, "constant read_sensor"))
 def test_broken_firmware_is_caught(fault, tmp_path):
     edit, complaint = BROKEN[fault]
     assert complaint in self_check_of(wired_rig(load_firmware(fork(tmp_path / "fork", edit))))
 
 
 @pytest.mark.chip
+@pytest.mark.soak_only
 def test_firmware_that_never_wakes_is_caught(tmp_path):
     (tmp_path / "wake.toml").write_text(SLEEP_AND_WAKE)
     with emulated(wired_rig(load_firmware(fork(tmp_path / "fork", NEVER_WAKES)))) as board:
@@ -72,7 +74,7 @@ def test_firmware_that_never_wakes_is_caught(tmp_path):
 
 
 @pytest.mark.chip
-@pytest.mark.parametrize("wire", [wire for wire in WIRES if wire != "flame"])
+@pytest.mark.parametrize("wire", sample([wire for wire in WIRES if wire != "flame"], "power"))
 def test_a_cut_wire_is_named(wire):
     named = {"power", "ground"} if wire in ("power", "ground") else {wire}
     assert wires_named(self_check_of(wired_rig(cut=[wire]))) == named
@@ -86,6 +88,7 @@ def test_a_cut_flame_wire_is_named_at_the_command_line():
 
 
 @pytest.mark.chip
+@pytest.mark.soak_only
 def test_swapped_wires_are_named():
     message = self_check_of(wired_rig(crossed={"flame": "sound", "sound": "flame"}))
     assert "swapped" in message

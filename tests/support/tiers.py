@@ -13,6 +13,12 @@ def count(ci, soak):
     return soak if SOAK else ci
 
 
+def sample(cases, *in_ci):
+    """For `parametrize`: `make soak` runs all of the cases, and CI only these."""
+    assert all(case in cases for case in in_ci)
+    return [case for case in cases if SOAK or case in in_ci]
+
+
 def unavailable(reason):
     """A tier that cannot run is skipped at a desk, and fails in CI."""
     if os.environ.get("CI"):

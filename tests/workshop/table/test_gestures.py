@@ -35,7 +35,7 @@ def fumble(guest, rng):
     guest.wait(rng.choice([0, 8, 40, 200]))
 
 
-@pytest.mark.parametrize("seed", range(count(4, 200)))
+@pytest.mark.parametrize("seed", range(count(2, 200)))
 def test_a_wild_pointer_stays_on_the_paths_in_the_envelope_and_peeks_nowhere(seed):
     side, rng = ("light", "dark")[seed % 2], random.Random(seed)
     guest = seated(seed, side)

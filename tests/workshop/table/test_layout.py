@@ -26,7 +26,7 @@ def measured(page, shown):
 @pytest.mark.parametrize(
     ("seats", "locale"),
     [
-        (("person", "random"), "de-DE"),
+        pytest.param(("person", "random"), "de-DE", marks=pytest.mark.soak_only),
         (("person", "person", "forgetful"), "en-GB"),
         (("person", "person", "random", "forgetful"), "de-DE"),
     ],

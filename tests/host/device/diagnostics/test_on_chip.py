@@ -30,6 +30,7 @@ def verdicts(said):
     return dict(re.findall(r"(\w+) +(ok|FAILED|not checked)  ", said))
 
 
+@pytest.mark.soak_only
 def test_doctor_finds_an_open_sensor_and_flat_cells_with_nobody_there():
     with emulated_dragon() as dragon:
         dragon.pico.analog[0] = lambda _: 0
@@ -97,6 +98,7 @@ def test_calibrate_follows_a_figure_that_the_emulator_moves(tmp_path):
     assert stored["on_counts"] / DRV5055A2.counts_per_mt == pytest.approx(3.9, abs=0.3)  # of 16 mT
 
 
+@pytest.mark.soak_only
 def test_calibrate_refuses_a_shorted_sensor_and_stores_nothing():
     with emulated_dragon() as dragon:
         dragon.pico.analog[0] = lambda _: 4095
