@@ -22,7 +22,7 @@ from edgar_sim.scenario import support
 from edgar_sim.scenario.route import Route
 from edgar_sim.scenario.runner import Run
 from edgar_sim.scenario.setup import parse_setup
-from edgar_sim.scenario.steps import Step, check_gpio, parse_step
+from edgar_sim.scenario.steps import Step, Wait, check_gpio, parse_step
 from edgar_sim.trace.file import load_trace
 from edgar_sim.trace.replay import replay_events
 
@@ -112,7 +112,7 @@ class Dragon:
     def serial(self) -> Serial:
         """His console, to type at and read from."""
         self._profile.require(Capability.CONSOLE, "serial")
-        wait = self.wait if self._profile.input == "adc" else None
+        wait = self._wait_on if self._profile.input == "adc" else None
         return Serial(self._profile.name, self._run.target, wait)
 
     @property
@@ -173,6 +173,14 @@ class Dragon:
 
     def __repr__(self) -> str:
         return f"<Dragon on {self._profile.name}: {self._route.field}, {self.now_ms:.0f} ms>"
+
+    def _wait_on(self, ms: float) -> None:
+        """Lengthen the last wait, so that polling does not fill a failure's timeline."""
+        self.wait(ms)
+        match self._run.steps[-2:]:
+            case [Wait(wait_ms=earlier_ms), _]:
+                self._run.steps[-2:] = [Wait(wait_ms=earlier_ms + ms)]
+                self._run.starts_ms.pop()
 
     def _synced_probe(self) -> Probe:
         self._run.target.sync()

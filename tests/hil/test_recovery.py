@@ -46,7 +46,8 @@ def restart_with(dragon, fault):
     """Until his next reset, a sample of FAULT_COUNTS evaluates the expression `fault`."""
     client_of(dragon).interrupt()
     dragon.serial.write(
-        "from edgar_firmware import app; sense = app.Dragon.sample; app.Dragon.sample = "
+        "from edgar_firmware import app; from edgar_firmware.play.detector import Detector; "
+        "sense = Detector.feed; Detector.feed = "
         f"lambda d, counts: counts == {FAULT_COUNTS} and {fault} or sense(d, counts); "
         "app.run()\r".encode()
     )

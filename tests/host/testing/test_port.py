@@ -11,6 +11,7 @@ from edgar_hardware.firmware import build_hash, load_firmware
 from edgar_host import open_dragon
 from edgar_host.device.link import client
 from tests.support.cli import edgar, edgar_json
+from tests.support.dragons import NORTH, switch_on
 from tests.support.forks import CRASHES_ON_LEAVING, PRINTS_FOUND, fork
 from tests.support.live import live_model
 
@@ -130,12 +131,12 @@ def test_a_forks_own_setting_is_shown_and_with_its_folder_explained_and_stored(t
 
 def test_a_board_whose_outputs_stay_high_when_parked_is_reported(tmp_path):
     folder = fork(tmp_path / "fork", ("control.py", "        self._dragon.stop_outputs()\n", ""))
-    with live_model(folder) as port, open_dragon(port, firmware=folder) as dragon:
-        dragon.place("D5")
-        dragon.switch_on()
-        dragon.wait(300)
-        with pytest.raises(DeviceError, match="outputs are not low"):
-            dragon.switch_off()
+    with (
+        live_model(folder) as port,
+        pytest.raises(DeviceError, match="outputs are not low"),
+        open_dragon(port, firmware=folder) as dragon,
+    ):
+        switch_on(dragon, NORTH)
 
 
 def test_after_the_console_was_used_the_hand_needs_a_fresh_start():
