@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from edgar_host.testing.emulator.dragon import plugged_in_pico
 
 from edgar_firmware.config.schema import TEST_POINT_GPIO
 from edgar_hardware.boards import BOARDS, chosen_settings
@@ -24,6 +23,7 @@ from edgar_host.device.diagnostics.doctor import Doctor, Verdict
 from edgar_host.device.flashing.remote import RawRepl
 from edgar_host.device.link import injection
 from edgar_host.device.link.client import connect
+from edgar_host.testing.emulator.bench import plugged_in_pico
 from edgar_sim import Dragon
 from edgar_sim.physics.build import Build
 from edgar_sim.physics.sensor import HallSensor

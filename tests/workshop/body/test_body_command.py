@@ -6,6 +6,7 @@ import pytest
 
 from edgar_workshop.body import sizes
 from edgar_workshop.body.printed import PART_NAMES
+from tests.released.frozen import assert_keeps_keys, frozen
 from tests.support.bodies import exported, figure
 from tests.support.cli import edgar, edgar_json
 
@@ -24,6 +25,7 @@ def test_the_manual_has_the_sizes_and_todays_estimates():
 def test_the_command_writes_these_files_and_the_figures(tmp_path):
     folder = tmp_path / "new/folder"
     (said,) = edgar_json("body", "-o", folder, "--variant", "Steel", "--clearance-mm", "0.4")
+    assert_keeps_keys(frozen("2416e53", "outputs")["body -o body"], said)
     written = {path.name: path.read_bytes() for path in folder.iterdir()}
     assert sorted(written) == sorted(said["files"])
     _, files = exported("steel", 0.4)
