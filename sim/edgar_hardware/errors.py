@@ -19,6 +19,10 @@ class UnsupportedError(InputError):
     """The chosen target cannot do this. Under pytest it is a skip."""
 
 
+class EdgarWarning(UserWarning):
+    """A run has not proved all that it seems to. `--edgar-strict` makes it a failure."""
+
+
 class FirmwareCrash(DeviceError):
     def __init__(self, message: str, t_ms: float = 0) -> None:
         super().__init__(message)

@@ -4,6 +4,7 @@ import ast
 import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,9 @@ MAIN_FILE = "main.py"
 EVENTS_FILE = "lib/edgar_firmware/events.py"
 # The ring carries these for a host that injects samples. They are states of pins, not events.
 PIN_READINGS = ("flame_duty", "sound_duty", "sound_hz")
+
+# The fork that a running pytest was told to test, if any. Its plugin sets this.
+FOLDER_UNDER_TEST: ContextVar[str | None] = ContextVar("folder_under_test", default=None)
 
 _HASH_DIGITS = 12
 _LAYOUT = "name a folder that is laid out as the project's firmware/, with main.py and lib/"

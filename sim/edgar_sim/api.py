@@ -1,19 +1,23 @@
 """The public Python API: a dragon on any target, and replay, for your own tests."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from typing import Any
+from warnings import warn
 
 import numpy as np
 
-from edgar_hardware.errors import InputError, match_name, quoted
-from edgar_hardware.firmware import Firmware, load_firmware
+from edgar_hardware.errors import EdgarWarning, InputError, match_name, quoted
+from edgar_hardware.firmware import FOLDER_UNDER_TEST, Firmware, load_firmware
 from edgar_hardware.rp2040 import ADC_CODES
 from edgar_sim.cave.file import load_cave
+from edgar_sim.cave.layout import ON_CENTRE_MM, ROUNDING_MM
 from edgar_sim.harness.capabilities import MODEL, Capability
 from edgar_sim.harness.console import Serial
+from edgar_sim.harness.findings import RunWarning, Timing, raise_as_python_warning
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.target import Connection
 from edgar_sim.model.target import ModelTarget
@@ -24,7 +28,7 @@ from edgar_sim.scenario.runner import Run
 from edgar_sim.scenario.setup import parse_setup
 from edgar_sim.scenario.steps import Step, Wait, check_gpio, parse_step
 from edgar_sim.trace.file import load_trace
-from edgar_sim.trace.replay import replay_events
+from edgar_sim.trace.replay import Replay
 
 _ON_THE_MODEL = Connection(MODEL, ModelTarget)
 
@@ -40,11 +44,21 @@ def start_run(
     """What a `Dragon` drives. The host makes it first, and keeps it to end and report the run."""
     if not isinstance(seed, int) or seed < 0:
         raise InputError(f"seed: {quoted(seed)} is not possible; use a whole number from 0")
-    firmware = firmware if isinstance(firmware, Firmware) else load_firmware(firmware)
-    setup = parse_setup(load_cave(cave), keys, firmware)
+    setup = parse_setup(load_cave(cave), keys, _chosen(firmware))
     profile, make_target = _connection
     support.check_setup(profile, setup)
     return Run(make_target(Probe(_record), setup.conditions), profile, setup, seed)
+
+
+def _chosen(firmware: str | Path | Firmware | None) -> Firmware:
+    if firmware is None and (folder := FOLDER_UNDER_TEST.get()):
+        warn(
+            f"this runs the installed firmware, and not --edgar-firmware {folder}; take the dragon "
+            "from the fixture new_dragon, or name the firmware with firmware=",
+            EdgarWarning,
+            stacklevel=2,
+        )
+    return firmware if isinstance(firmware, Firmware) else load_firmware(firmware)
 
 
 class Dragon:
@@ -171,6 +185,21 @@ class Dragon:
         support.check_event(self._profile, self._setup, wanted)
         return [t_ms for t_ms, name in self.events if name == wanted]
 
+    @property
+    def warnings(self) -> list[RunWarning]:
+        """What has gone wrong without failing the run, each with its `kind` and `message`."""
+        return self._synced_probe().warnings
+
+    @property
+    def timing(self) -> Timing:
+        return self._synced_probe().timing
+
+    def burns(self, field: str) -> bool:
+        """Whether a magnet lies below this field. The firmware has no part in the answer."""
+        cave = self._setup.cave
+        at_mm, within_mm = cave.fields[cave.field_named(field)].at_mm, ON_CENTRE_MM + ROUNDING_MM
+        return any(math.dist(at_mm, magnet) <= within_mm for magnet in self._setup.magnets_mm)
+
     def __repr__(self) -> str:
         return f"<Dragon on {self._profile.name}: {self._route.field}, {self.now_ms:.0f} ms>"
 
@@ -213,4 +242,7 @@ def _readings(counts: int | Sequence[int]) -> Counts:
 
 def replay(trace: str | Path, *, firmware: str | Path | None = None) -> list[Event]:
     """The events that the firmware gives for a trace file."""
-    return list(replay_events(load_trace(Path(trace), load_firmware(firmware))))
+    played = Replay(load_trace(Path(trace), _chosen(firmware)))
+    events = list(played.events())
+    raise_as_python_warning(played.probe.warnings)
+    return events

@@ -8,6 +8,7 @@ from typing import Any
 from edgar_hardware.errors import DeviceError
 from edgar_host.testing.targets.kinds import choose_target
 from edgar_sim.api import Dragon, start_run
+from edgar_sim.harness.findings import raise_as_python_warning
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions, Connection, Target
 from edgar_sim.scenario.runner import Run
@@ -23,10 +24,11 @@ def open_dragon(
 ) -> Iterator[Dragon]:
     """The arguments are `edgar run`'s options of those names, and `keys` are `Dragon`'s.
 
-    On leaving, a board goes back to its own sensor and settings.
+    On leaving, a board goes back to its own sensor and settings, and his warnings become Python's.
     """
     with open_run(target, runtime=runtime, flash_cache=flash_cache, **keys) as run:
         yield Dragon(_run=run)
+    raise_as_python_warning(run.target.probe.warnings)
 
 
 @contextmanager

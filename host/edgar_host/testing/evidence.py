@@ -22,7 +22,9 @@ def gather(run: Run, test_name: str, folder: Path | None) -> str:
     scenario = Scenario(test_name, run.setup, tuple(run.steps), report.duration_ms)
     lines = [line.plain for line in step_lines(scenario, report)]
     title = f"On {report.target}, firmware build {report.firmware_build or 'unknown'}:"
-    shown = [title, *["      ..."] * (len(lines) > _SHOWN_LINES), *lines[-_SHOWN_LINES:]]
+    earlier = "\n".join(lines[:-_SHOWN_LINES])
+    hidden = [f"warning, {w}" for _, w in report.warnings if f"warning, {w}" in earlier]
+    shown = [title, *hidden, *["      ..."] * (len(lines) > _SHOWN_LINES), *lines[-_SHOWN_LINES:]]
     if folder:
         recording = Recording(scenario, report, run.target.probe, run.seed)
         try:

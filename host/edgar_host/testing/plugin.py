@@ -1,12 +1,12 @@
-"""The pytest plugin: the `dragon` fixture, on the targets that --edgar-target names.
+"""The pytest plugin: the fixtures `dragon` and `new_dragon`, on each --edgar-target.
 
-Every pytest run loads this module, so all that is heavy is imported inside the fixture.
+Every pytest run loads this module, so all that is heavy is imported inside the fixtures.
 """
 
 import os
 import re
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from types import TracebackType
@@ -14,14 +14,18 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from edgar_hardware.errors import DeviceError, InputError, UnsupportedError
+from edgar_hardware.errors import DeviceError, EdgarWarning, InputError, UnsupportedError
+from edgar_hardware.firmware import FOLDER_UNDER_TEST
 
 if TYPE_CHECKING:
     from edgar_sim import Dragon
     from edgar_sim.scenario.runner import Run
 
-_RUN: "pytest.StashKey[Run]" = pytest.StashKey()
+_ITEM: pytest.StashKey[pytest.Item] = pytest.StashKey()  # the test that is running
+_RUN: "pytest.StashKey[Run]" = pytest.StashKey()  # its latest dragon
+_FIXTURES_RUN: "pytest.StashKey[Run]" = pytest.StashKey()
 _LONGEST_FOLDER_NAME = 120
+_OUR_MODULES = ("edgar_sim.api", "edgar_sim.harness.findings", "edgar_host.testing.api")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -40,10 +44,21 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="DIR",
         help="Where a failed test leaves its plot, waveforms and transcript.",
     )
+    group.addoption(
+        "--edgar-strict",
+        action="store_true",
+        help="Fail a test that draws a warning, such as a missed deadline or a growing heap.",
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "edgar(**keys): a scenario's keys, for the `dragon` fixture")
+    config.addinivalue_line("markers", "edgar(**keys): a scenario's keys, for the test's dragons")
+    if config.getoption("--edgar-strict"):
+        config.addinivalue_line(
+            "filterwarnings", f"error::{EdgarWarning.__module__}.{EdgarWarning.__name__}"
+        )
+    before = FOLDER_UNDER_TEST.set(config.getoption("--edgar-firmware"))
+    config.add_cleanup(lambda: FOLDER_UNDER_TEST.reset(before))
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -52,7 +67,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         metafunc.parametrize("edgar_target", list(dict.fromkeys(targets)), indirect=True)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def edgar_target(request: pytest.FixtureRequest) -> str:
     """The name of the target that this test's `dragon` is on."""
     return str(getattr(request, "param", "model"))
@@ -63,30 +78,73 @@ def dragon(
     request: pytest.FixtureRequest, edgar_target: str, tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator["Dragon"]:
     """A fresh `edgar_sim.Dragon` on the start field, switched off."""
-    from edgar_host.testing.api import open_run
     from edgar_sim import Dragon
 
-    config = request.config
+    if getattr(request.function, "is_hypothesis_test", False):
+        pytest.fail(
+            "edgar: under @given all examples would share one `dragon`; take the fixture "
+            "`new_dragon`, and write `with new_dragon() as dragon:`",
+            pytrace=False,
+        )
+    with ExitStack() as stack:
+        with _failing_without_traceback():
+            run = stack.enter_context(_open(request.node, edgar_target, tmp_path_factory, {}))
+        request.node.stash[_FIXTURES_RUN] = run
+        yield Dragon(_run=run)
+
+
+@pytest.fixture(scope="session")
+def new_dragon(
+    pytestconfig: pytest.Config, edgar_target: str, tmp_path_factory: pytest.TempPathFactory
+) -> Callable[..., AbstractContextManager["Dragon"]]:
+    """`with new_dragon(**keys) as dragon` gives what `dragon` is, as often as a test likes."""
+    from edgar_sim import Dragon
+
+    @contextmanager
+    def make(**keys: Any) -> Iterator[Dragon]:
+        __tracebackhide__ = True
+        item = pytestconfig.stash[_ITEM]
+        with _skipping_unsupported(), _open(item, edgar_target, tmp_path_factory, keys) as run:
+            yield Dragon(_run=run)
+        _pass_on_warnings(run, item)
+
+    return make
+
+
+@contextmanager
+def _open(
+    item: pytest.Item, target: str, temp: pytest.TempPathFactory, own_keys: dict[str, Any]
+) -> Iterator["Run"]:
+    from edgar_host.testing.api import open_run
+
     keys: dict[str, Any] = {
-        "firmware": _folder(config, "--edgar-firmware"),
-        "_record": bool(config.getoption("--edgar-artifacts")),
+        "firmware": _folder(item.config, "--edgar-firmware"),
+        "_record": bool(item.config.getoption("--edgar-artifacts")),
     }
-    for marker in reversed(list(request.node.iter_markers("edgar"))):  # the nearest wins
+    for marker in reversed(list(item.iter_markers("edgar"))):  # the nearest wins
         if marker.args:
             pytest.fail('edgar: name each key, as in edgar(magnets=["D5"])', pytrace=False)
         keys |= marker.kwargs
-    with ExitStack() as stack:
-        with _failing_without_traceback():
-            stack.enter_context(_port_lock(edgar_target, tmp_path_factory))
-            run = stack.enter_context(open_run(edgar_target, **keys))
-        request.node.stash[_RUN] = run
-        yield Dragon(_run=run)
-        del request.node.stash[_RUN]  # pytest keeps every item to the end of the session
+    with _port_lock(target, temp), open_run(target, **keys | own_keys) as run:
+        item.stash[_RUN] = run  # Hypothesis runs its smallest example last
+        yield run
+
+
+def _pass_on_warnings(run: "Run", item: pytest.Item) -> None:
+    __tracebackhide__ = True
+    from edgar_sim.harness.findings import raise_as_python_warning
+
+    warnings = run.target.probe.warnings
+    for kind, message in warnings:  # for --junitxml; of many examples, the first of each kind
+        if f"edgar-{kind}" not in dict(item.user_properties):
+            item.user_properties.append((f"edgar-{kind}", message))
+    raise_as_python_warning(warnings)
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_setup() -> Generator[None, None, None]:
+def pytest_runtest_setup(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
+    item.config.stash[_ITEM] = item
     with _skipping_unsupported():
         return (yield)
 
@@ -96,23 +154,32 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
     with _skipping_unsupported():
         yield
-        if _RUN in item.stash:  # a board may crash in steps that nothing looked at
-            item.stash[_RUN].target.sync()
+        if run := item.stash.get(_FIXTURES_RUN, None):
+            with _failing_without_traceback():
+                run.target.conclude()  # a board may crash in steps that nothing looked at
+                _pass_on_warnings(run, item)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    if call.excinfo and call.excinfo.errisinstance((InputError, DeviceError)):
+    if call.excinfo and call.excinfo.errisinstance((InputError, DeviceError, EdgarWarning)):
         _end_at_the_users_line(call.excinfo.tb, item)
     report = yield
-    if report.failed and call.when != "teardown" and _RUN in item.stash:
+    if call.when == "teardown":  # pytest keeps every item to the end of the session
+        for key in (_RUN, _FIXTURES_RUN):
+            if key in item.stash:
+                del item.stash[key]
+    elif report.failed and _RUN in item.stash:
         from edgar_host.testing.evidence import gather
 
         folder = _folder(item.config, "--edgar-artifacts")
         text = gather(item.stash[_RUN], item.name, folder and folder / _folder_name(item.nodeid))
-        report.sections.append(("Edgar", text))
+        if add_section := getattr(report.longrepr, "addsection", None):
+            add_section("Edgar", text)  # as part of the failure, it is in --junitxml too
+        else:
+            report.sections.append(("Edgar", text))
     return report
 
 
@@ -127,19 +194,19 @@ def _skipping_unsupported() -> Iterator[None]:
 
 @contextmanager
 def _failing_without_traceback() -> Iterator[None]:
-    """Fail with only the message for bad input or a missing board."""
+    """Fail with only the message for bad input, a missing board or a warning."""
     try:
         yield
     except UnsupportedError:
         raise
-    except (InputError, DeviceError) as error:
+    except (InputError, DeviceError, EdgarWarning) as error:
         raise pytest.fail.Exception(f"edgar: {error}", pytrace=False) from None
 
 
 def _end_at_the_users_line(frame: TracebackType, item: pytest.Item) -> None:
     """Cut the traceback at the test's own line, hiding this package's frames."""
     while _RUN in item.stash and frame.tb_next:
-        if frame.tb_next.tb_frame.f_globals.get("__name__") == "edgar_sim.api":
+        if frame.tb_next.tb_frame.f_globals.get("__name__") in _OUR_MODULES:
             frame.tb_next = None
         else:
             frame = frame.tb_next

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from edgar_hardware.errors import FirmwareCrash
 from edgar_sim.harness.energy import Energy
+from edgar_sim.harness.findings import Kind, RunWarning, TimedWarning, Timing
 from edgar_sim.physics.sensor import Counts
 
 _MOST_PRINTS = 200_000  # the oldest go, so that a print in every sample cannot fill the memory
@@ -46,10 +47,27 @@ class Probe:
         self.pin_changes: dict[int, list[tuple[float, float]]] = defaultdict(list)  # t_ms, duty
         self.signal: list[Counts] = []  # one value a millisecond
         self.crash: FirmwareCrash | None = None
+        self._warnings: dict[tuple[Kind, str], TimedWarning] = {}
         # These stay as they are on a target that cannot tell.
+        self.timing = Timing()
         self.firmware_build: str | None = None
         self.energy: Energy | None = None
         self.transcript: Callable[[], str] = str  # of the serial link
+
+    def warn(self, t_ms: float, kind: Kind, message: str, topic: str = "") -> None:
+        """It replaces an earlier warning of this kind and topic. The message names the moment."""
+        self._warnings[kind, topic] = TimedWarning(t_ms, RunWarning(kind, message))
+
+    def withdraw(self, kind: Kind, topic: str = "") -> None:
+        self._warnings.pop((kind, topic), None)
+
+    @property
+    def timed_warnings(self) -> list[TimedWarning]:
+        return sorted(self._warnings.values())
+
+    @property
+    def warnings(self) -> list[RunWarning]:
+        return [warning for _, warning in self.timed_warnings]
 
     def event(self, t_ms: float, name: str) -> None:
         self.events.append(Event(float(t_ms), name))
@@ -85,12 +103,20 @@ class Probe:
         self.pin_duties.setdefault(gpio, 0.0)
 
     def sent(self, t_ms: float, line: str, data: bytes | list[tuple[int, ...]]) -> None:
+        self._warn_if_full(self.sends, "writes to a UART or to NeoPixels")
         self.sends.append(Sent(t_ms, line, data))
 
     def print(self, t_ms: float, text: str) -> None:
         """The text need not be whole lines."""
         if text := text.replace("\r", ""):
+            self._warn_if_full(self.printed, "prints")
             self.printed.append(Printed(t_ms, text))
+
+    def _warn_if_full(self, log: deque[Printed] | deque[Sent], what: str) -> None:
+        if len(log) == log.maxlen:
+            t_ms = log[0].t_ms
+            dropped = f"the firmware's {what} up to {t_ms:.0f} ms were dropped"
+            self.warn(t_ms, "output-dropped", f"{dropped}; a run keeps the last {len(log)}", what)
 
     def power_cut(self, t_ms: float) -> None:
         earlier = len(self.events)

@@ -77,6 +77,10 @@ class Target(ABC):
     def sync(self) -> None:  # noqa: B027 - most targets never lag
         """Bring the probe up to now, and be ready to go on. Until then it may lag behind."""
 
+    def conclude(self) -> None:
+        """As `sync`, when no step is to follow: a target may then test whether he still runs."""
+        self.sync()
+
     def finish(self) -> None:
         """Bring the probe up to now, and end the run."""
         self.sync()

@@ -1,9 +1,11 @@
 """The outcome of a run, and its JSON."""
 
-from dataclasses import dataclass, field
+from bisect import bisect_right
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from edgar_sim.harness.energy import Energy
+from edgar_sim.harness.findings import TimedWarning, Timing
 from edgar_sim.harness.probe import Event, Printed, Sent
 
 
@@ -26,6 +28,8 @@ class Report:
     printed: list[Printed] = field(default_factory=list)
     sends: list[Sent] = field(default_factory=list)
     crashed: bool = False  # then the last failure is the crash
+    warnings: list[TimedWarning] = field(default_factory=list)
+    timing: Timing = field(default_factory=Timing)
 
     @property
     def events(self) -> list[Event]:
@@ -34,6 +38,14 @@ class Report:
     @property
     def ok(self) -> bool:
         return not self.failures
+
+    def step_at(self, t_ms: float) -> int:
+        return max(bisect_right(self.step_starts_ms, t_ms), 1)
+
+    def strict(self) -> "Report":
+        """The same, with each warning as a failure too."""
+        added = [Failure(self.step_at(t_ms), str(warning)) for t_ms, warning in self.warnings]
+        return replace(self, failures=added + self.failures)
 
     def as_json(self) -> dict[str, object]:
         result: dict[str, object] = {
@@ -51,6 +63,8 @@ class Report:
             "firmware_build": self.firmware_build,
             "console": "".join(text for _, text in self.printed),
             "crashed": self.crashed,
+            "warnings": [warning._asdict() for _, warning in self.warnings],
+            "timing": self.timing._asdict(),
         }
         if self.energy:
             result["estimated_energy"] = {

@@ -66,6 +66,8 @@ class Run:
             printed=list(probe.printed),
             sends=list(probe.sends),
             crashed=crash is not None,
+            warnings=probe.timed_warnings,
+            timing=probe.timing,
         )
 
     def _step_index(self, event: Event) -> int:

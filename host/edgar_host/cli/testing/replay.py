@@ -1,13 +1,13 @@
 """`edgar replay`."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from edgar_host.cli.options import AsJson, FirmwareFolder
+from edgar_host.cli.options import EXIT_CHECK_FAILED, AsJson, FirmwareFolder, Strict
 
 if TYPE_CHECKING:
     from edgar_sim.harness.probe import Event
@@ -18,22 +18,29 @@ def command(
     file: Annotated[Path, typer.Argument(metavar="TRACE", help="A CSV file of t_ms and adc.")],
     as_json: AsJson = False,
     firmware: FirmwareFolder = None,
+    strict: Strict = False,
 ) -> None:
     """Feed a recorded trace to the firmware."""
     from edgar_hardware.firmware import load_firmware
-    from edgar_host.testing.exports.terminal import stream_replay
+    from edgar_host.testing.exports.terminal import stream_replay, tell_warnings
     from edgar_sim.trace.file import load_trace
-    from edgar_sim.trace.replay import replay_events, report_without_events
+    from edgar_sim.trace.replay import Replay
 
-    trace = load_trace(file, load_firmware(firmware))
-    events = replay_events(trace, lambda warning: typer.echo(f"Warning: {warning}.", err=True))
-    (_stream_json if as_json else stream_replay)(report_without_events(trace), events)
+    replay = Replay(load_trace(file, load_firmware(firmware)))
+
+    def report() -> "Report":
+        return replay.report().strict() if strict else replay.report()
+
+    (_stream_json if as_json else stream_replay)(replay.events(), report)
+    tell_warnings(report())
+    if not report().ok:
+        raise typer.Exit(EXIT_CHECK_FAILED)
 
 
-def _stream_json(report: "Report", events: Iterable["Event"]) -> None:
+def _stream_json(events: Iterable["Event"], report: Callable[[], "Report"]) -> None:
     """Print the report as JSON, streaming the events: a long noisy trace has millions."""
-    head, opening, tail = json.dumps(report.as_json()).partition('"events": [')
-    print(head + opening, end="")
+    print('{"events": [', end="")
     for number, (t_ms, event) in enumerate(events):
         print(", " * (number > 0) + json.dumps({"t_ms": t_ms, "step": 1, "event": event}), end="")
-    print(tail)
+    rest = {key: value for key, value in report().as_json().items() if key != "events"}
+    print("], " + json.dumps(rest).removeprefix("{"))

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import ExitStack
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,6 +17,7 @@ from edgar_host.cli.options import (
     FirmwareFolder,
     Runtime,
     Seed,
+    Strict,
 )
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ def command(
     flash_cache: Annotated[
         bool, typer.Option("--flash-cache", help="On chip, charge flash-cache misses too.")
     ] = False,
+    strict: Strict = False,
 ) -> None:
     """Run scenarios against the firmware."""
     from edgar_hardware.files.output import refuse_overlap, replacing
@@ -72,7 +73,7 @@ def command(
     from edgar_host.testing.exports.figures import check_plot_name
     from edgar_host.testing.exports.junit import junit_file
     from edgar_host.testing.exports.recording import Recording
-    from edgar_host.testing.exports.terminal import format_run, show
+    from edgar_host.testing.exports.terminal import format_run, show, tell_warnings
     from edgar_host.testing.targets.kinds import choose_target
     from edgar_sim.cave.file import load_cave, load_playable_cave
     from edgar_sim.harness.probe import Probe
@@ -96,16 +97,17 @@ def command(
     if plot:
         check_plot_name(plot)
 
-    all_ok, crashes = True, []
+    all_ok, crashes, told = True, [], set[str]()
     names = [str(file) for file in files] if files else [scenarios[0].name]
     with ExitStack() as stack:
         cases = stack.enter_context(junit_file(junit, choice.profile.name, names))
         outputs = stack.enter_context(ExitStack())
         scratch = {name: outputs.enter_context(replacing(path)) for name, path in exports.items()}
-        profile, make_target = stack.enter_context(choice.connect(cache(_warn)))
+        profile, make_target = stack.enter_context(choice.connect())
         for scenario in scenarios:
             probe = Probe(record=bool(exports))
             report = run_on(make_target(probe, scenario.setup.conditions), scenario, seed, profile)
+            report = report.strict() if strict else report
             cases.add(scenario, report)
             for option, path in exports.items():
                 _export(option, Recording(scenario, report, probe, seed), path, scratch[option])
@@ -114,16 +116,13 @@ def command(
                 print(json.dumps(report.as_json()), flush=True)
             else:
                 show(format_run(scenario, report))
+            tell_warnings(report, told)
             all_ok &= report.ok
             crashes += [probe.crash] if probe.crash else []
     if crashes:
         raise crashes[0]
     if not all_ok:
         raise typer.Exit(EXIT_CHECK_FAILED)
-
-
-def _warn(warning: str) -> None:
-    typer.echo(f"Warning: {warning}.", err=True)
 
 
 def _export(option: str, recording: "Recording", path: Path, scratch: Path) -> None:

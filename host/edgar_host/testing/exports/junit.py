@@ -47,6 +47,8 @@ class JUnit:
             text = "\n".join(f"step {step}: {message}" for step, message in report.failures)
             _child(case, "error" if report.crashed else "failure", text, summary=True)
         _child(case, "system-out", "\n".join(line.plain for line in step_lines(scenario, report)))
+        if report.warnings:
+            _child(case, "system-err", "\n".join(f"warning, {w}" for _, w in report.warnings))
 
     def add_errors(self, message: str) -> None:
         while self._waiting:

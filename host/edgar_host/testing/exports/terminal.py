@@ -1,10 +1,11 @@
 """Format a cave and a run's timeline for the terminal."""
 
 import heapq
-from bisect import bisect_right
+import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from rich.console import Console
 from rich.text import Text
@@ -23,6 +24,12 @@ _FIRE = "bold red"
 _EVENT_STYLES = {"magnet_found": "bold", "flame_on": _FIRE, "sensor_fault": "yellow"}
 
 _Parts = list[tuple[str, str]]  # text and style
+
+
+class _Note(NamedTuple):
+    t_ms: float
+    text: str
+    style: str
 
 
 def draw_cave(
@@ -94,8 +101,14 @@ def step_lines(scenario: Scenario, report: Report) -> Iterator[Text]:
     """Each step that began, followed by the events and prints that fell into it."""
     printed = defaultdict(list)
     sends = (Printed(t_ms, f"{line} gets {data!r}"[:200]) for t_ms, line, data in report.sends)
-    for line in heapq.merge(_whole_lines(report.printed), sends, key=lambda line: line.t_ms):
-        printed[bisect_right(report.step_starts_ms, line.t_ms)].append(line)
+    said = heapq.merge(_whole_lines(report.printed), sends, key=lambda line: line.t_ms)
+    notes = heapq.merge(
+        (_Note(t_ms, f"| {text.expandtabs()}", "") for t_ms, text in said),
+        (_Note(t_ms, f"warning, {warning}", "yellow") for t_ms, warning in report.warnings),
+        key=lambda note: note.t_ms,
+    )
+    for note in notes:
+        printed[report.step_at(note.t_ms)].append(note)
     failed = {failure.step for failure in report.failures}
     for number, start_ms in enumerate(report.step_starts_ms, 1):
         step = scenario.steps[number - 1]
@@ -107,7 +120,7 @@ def step_lines(scenario: Scenario, report: Report) -> Iterator[Text]:
             yield Text.assemble(*parts)
 
 
-def stream_replay(report: Report, events: Iterable[Event]) -> None:
+def stream_replay(events: Iterable[Event], report: Callable[[], Report]) -> None:
     """Print each event as it comes, then the verdict."""
     console, found = Console(soft_wrap=True), 0
     for parts in _timeline(events):
@@ -116,16 +129,25 @@ def stream_replay(report: Report, events: Iterable[Event]) -> None:
             console.print(Text.assemble(*parts))
         else:  # many times faster
             print("".join(text for text, _ in parts))
-    show(_verdict(report, found))
+    show(_verdict(report(), found))
 
 
-def _timeline(events: Iterable[Event], printed: Iterable[Printed] = ()) -> Iterator[_Parts]:
-    """A line for each millisecond that has events, and one for each printed line."""
+def tell_warnings(report: Report, told: set[str] | None = None) -> None:
+    """On stderr, where they show beside --json too. Those in `told` are not repeated."""
+    told = set() if told is None else told
+    for _, (_, message) in report.warnings:
+        if message not in told:
+            print(f"Warning: {printable(message)}.", file=sys.stderr)
+        told.add(message)
+
+
+def _timeline(events: Iterable[Event], notes: Iterable[_Note] = ()) -> Iterator[_Parts]:
+    """A line for each millisecond that has events, and one for each note."""
     happened = (
         (t_ms, [part for event in group for part in _styled(event.event)][1:])
         for t_ms, group in groupby(events, key=lambda event: int(event.t_ms))
     )
-    said = ((int(t_ms), [(f"| {printable(text.expandtabs())}", "")]) for t_ms, text in printed)
+    said = ((int(t_ms), [(printable(text), style)]) for t_ms, text, style in notes)
     for t_ms, parts in heapq.merge(happened, said, key=lambda line: line[0]):
         yield [(f"{t_ms:9d} ms      ", "dim"), *parts]
 
@@ -156,12 +178,23 @@ def _verdict(report: Report, found: int) -> Text:
             f"Estimated power: {report.energy.mean_mw:.0f} mW, which two AAA cells give for "
             f"{report.energy.battery_hours:.0f} h.\n"
         )
+    gap_ms, flame_ms, heap_bytes = report.timing
+    measured = [
+        *[f"at most {gap_ms} ms between samples"] * (gap_ms is not None),
+        *[f"at most {flame_ms} ms from threshold to flame"] * (flame_ms is not None),
+        *[f"{heap_bytes} bytes of heap growth"] * (heap_bytes is not None),
+    ]
+    if measured:
+        text.append(f"Measured: {', '.join(measured)}.\n")
     for failure in report.failures:
         message = failure.message.partition(":\n")[0]  # the timeline shows a crash's traceback
         text.append(f"{printable(report.scenario)}: step {failure.step}: {message}\n", _FIRE)
     text.append(*(("ok", "bold green") if report.ok else ("FAILED", _FIRE)))
     length_s = (report.duration_ms - report.step_starts_ms[0]) / 1000
-    return text.append(f": {found} magnet_found in {length_s:.1f} s\n")
+    text.append(f": {found} magnet_found in {length_s:.1f} s")
+    if warnings := len(report.warnings):
+        text.append(f", {warnings} warning{'s' * (warnings > 1)}", "yellow")
+    return text.append("\n")
 
 
 def show(text: Text) -> None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from pkgutil import resolve_name
-from warnings import warn
 
 from edgar_firmware.config.schema import DEFAULTS, SENSOR_POWER_PIN, TEST_POINT_GPIO
-from edgar_hardware.errors import InputError, match_name, printable
+from edgar_hardware.errors import DeviceError, InputError, match_name, printable
+from edgar_hardware.firmware import load_firmware
 from edgar_sim.harness.capabilities import MODEL, Capability, Profile
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions, Connection, MakeTarget, Target
@@ -26,20 +26,22 @@ class Choice:
     flash_cache: bool
 
     @contextmanager
-    def connect(self, tell: Callable[[str], None] = warn) -> Iterator[Connection]:
-        """Open the target. Warnings are passed to `tell`."""
+    def connect(self) -> Iterator[Connection]:
         opener: Callable[[Choice], AbstractContextManager[MakeTarget]] = resolve_name(self.opener)
         with opener(self) as make_target:
 
             def make_and_compare(probe: Probe, conditions: Conditions) -> Target:
                 target = make_target(probe, conditions)
                 if probe.firmware_build not in (None, conditions.firmware.build):
-                    tell(
+                    message = (
                         f"the dragon on {self.profile.name} runs build "
                         f"{printable(str(probe.firmware_build))}, and the firmware here is build "
                         f"{conditions.firmware.build}, so the results are not of this firmware; "
                         "run `edgar flash`, and give both commands the same --firmware"
                     )
+                    if conditions.firmware is not load_firmware():  # it was asked for by name
+                        raise DeviceError(message)
+                    probe.warn(0, "build", message)
                 return target
 
             yield Connection(self.profile, make_and_compare)

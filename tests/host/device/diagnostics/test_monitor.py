@@ -15,7 +15,7 @@ from edgar_host.device.link.client import Client
 from edgar_sim.harness.console import Serial
 from edgar_sim.physics.build import Build
 from edgar_sim.trace.file import load_trace
-from edgar_sim.trace.replay import replay_events
+from edgar_sim.trace.replay import Replay
 from tests.support.cli import edgar
 from tests.support.dragons import (
     NORTH,
@@ -96,7 +96,7 @@ def test_a_replay_gives_the_events_that_the_dragon_reported(ticks_ms, tmp_path):
     assert (outcome.samples, outcome.dropped) == (1100, 0)
     assert trace.times_ms.tolist() == list(range(0, 2200, 2))
     assert trace.conditions.settings == {**DEFAULT_SETTINGS, **misfiring}
-    replayed = [each for each in replay_events(trace) if each.event.startswith(("mag", "sensor"))]
+    replayed = [each for each in Replay(trace).events() if each.event.startswith(("mag", "sensor"))]
     names, times_ms = zip(*screen.events(), strict=True)
     assert names.count("magnet_found") > 3
     assert {"sensor_fault", "sensor_ok"} <= set(names)
