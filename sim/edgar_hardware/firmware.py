@@ -1,4 +1,4 @@
-"""The firmware's source files, as both the model and a board get them: ours, or a fork's."""
+"""The firmware's files, as both the model and a board get them: ours, or a fork's."""
 
 import ast
 import hashlib
@@ -12,6 +12,7 @@ from types import ModuleType
 
 import edgar_firmware
 from edgar_hardware.errors import InputError
+from edgar_hardware.firmware_folder import Contents, contents_of
 
 MAIN_FILE = "main.py"
 EVENTS_FILE = "lib/edgar_firmware/events.py"
@@ -22,18 +23,21 @@ PIN_READINGS = ("flame_duty", "sound_duty", "sound_hz")
 FOLDER_UNDER_TEST: ContextVar[str | None] = ContextVar("folder_under_test", default=None)
 
 _HASH_DIGITS = 12
+_MPY_HEADER = b"M\x06"  # of MicroPython 1.19 and later
 _LAYOUT = "name a folder that is laid out as the project's firmware/, with main.py and lib/"
 
 
 @dataclass(frozen=True)
 class Firmware:
-    """Both mappings are by path on the chip. The sources are stamped with `build`, their hash."""
+    """The mappings are by path on the chip. The sources are stamped with `build`, a hash of all."""
 
     build: str
     sources: Mapping[str, bytes] = field(repr=False, compare=False)
     files: Mapping[str, Path] = field(repr=False, compare=False)
     package: str = "edgar_firmware"  # its __init__.py holds the stamp
     name: str = "edgar"  # as it answers on the serial port
+    data: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+    left_out: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)  # and why
 
     @property
     def event_names(self) -> dict[int, str]:
@@ -52,9 +56,7 @@ def load_firmware(folder: str | Path | None = None) -> Firmware:
             raise InputError(f"{folder}: {cause}; {_LAYOUT}")
         if (root / "boot.py").exists():
             raise InputError(f"{folder}: boot.py is not supported; move its lines into {MAIN_FILE}")
-        found = [*root.glob("*.py"), *root.glob("lib/**/*.py")]
-        files = {file.relative_to(root).as_posix(): file for file in found}
-        return _read({path: file for path, file in files.items() if _belongs_on_chip(path)})
+        return _read(contents_of(root))
     except OSError as error:
         raise InputError(
             f"{error.filename}: cannot read it ({error.strerror}); check its permissions"
@@ -84,33 +86,35 @@ def _installed() -> Firmware:
     return _read(_installed_files(edgar_firmware))
 
 
-def _installed_files(module: ModuleType) -> dict[str, Path]:
+def _installed_files(module: ModuleType) -> Contents:
     package = Path(module.__path__[0])
     in_wheel = package.with_name(f"{package.name}_root") / MAIN_FILE
-    files = {MAIN_FILE: in_wheel if in_wheel.exists() else package.parents[1] / MAIN_FILE}
-    for file in package.rglob("*.py"):
-        files[f"lib/{file.relative_to(package.parent).as_posix()}"] = file
-    return files
-
-
-def _belongs_on_chip(path: str) -> bool:
-    """Whether a file is flashed. Tests beside main.py and hidden files are not."""
-    return not path.startswith(("test_", "conftest.", ".")) and "/." not in path
+    contents = contents_of(package, f"lib/{package.name}/")
+    contents.sources[MAIN_FILE] = in_wheel if in_wheel.exists() else package.parents[1] / MAIN_FILE
+    return contents
 
 
 def _read(
-    files: dict[str, Path], package: str = Firmware.package, name: str = Firmware.name
+    contents: Contents, package: str = Firmware.package, name: str = Firmware.name
 ) -> Firmware:
+    files = contents.sources
+    data = {path: file.read_bytes() for path, file in contents.data.items()}
+    for path, content in data.items():
+        if path.endswith(".mpy") and not (content.startswith(_MPY_HEADER) and content[3:]):
+            raise InputError(
+                f"{contents.data[path]}: it was not compiled for this MicroPython; "
+                "use its .py, or compile that with mpy-cross 1.25"
+            )
     # A checkout with Windows line ends is the same build.
     sources = {path: files[path].read_bytes().replace(b"\r\n", b"\n") for path in sorted(files)}
     digest = hashlib.sha256()
-    for path, source in sources.items():
+    for path, source in (sources | data).items():
         digest.update(f"{path} {len(source)}\n".encode() + source)
     build = digest.hexdigest()[:_HASH_DIGITS]
     if (stamped := f"lib/{package}/__init__.py") in sources:
         unstamped = edgar_firmware.BUILD.encode()
         sources[stamped] = sources[stamped].replace(unstamped, build.encode())
-    return Firmware(build, sources, files, package, name)
+    return Firmware(build, sources, files, package, name, data, contents.left_out)
 
 
 @cache

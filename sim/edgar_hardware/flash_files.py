@@ -10,9 +10,14 @@ from littlefs.context import UserContext
 FLASH_OFFSET = 0xA0000
 BLOCK_BYTES = 4096
 BLOCK_COUNT = 352
+BLOCKS_A_FOLDER = 2
 _PROGRAM_BYTES = 256
 _ERASED_BLOCK = b"\xff" * BLOCK_BYTES
 _DISK_VERSION_2_0 = 0x0002_0000  # mounts on every supported runtime
+
+
+def blocks_for(file_bytes: int) -> int:
+    return file_bytes // (BLOCK_BYTES - 8) + 1  # a block holds two pointers, on average
 
 
 class Flash(UserContext):

@@ -15,12 +15,14 @@ from edgar_hardware.firmware import FOLDER_UNDER_TEST, Firmware, load_firmware
 from edgar_hardware.rp2040 import ADC_CODES
 from edgar_sim.cave.file import load_cave
 from edgar_sim.cave.layout import ON_CENTRE_MM, ROUNDING_MM
+from edgar_sim.harness.audio import RATE_HZ
 from edgar_sim.harness.capabilities import MODEL, Capability
 from edgar_sim.harness.console import Serial
 from edgar_sim.harness.findings import RunWarning, Timing, raise_as_python_warning
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.target import Connection
 from edgar_sim.model.target import ModelTarget
+from edgar_sim.physics.field import Floats
 from edgar_sim.physics.sensor import Counts
 from edgar_sim.scenario import support
 from edgar_sim.scenario.route import Route
@@ -164,6 +166,10 @@ class Dragon:
         """The colours that were last written to the NeoPixels on this GPIO."""
         self._profile.require(Capability.RECORD_SENT, "pixels")
         return list([[], *self._sent(f"GP{check_gpio(gpio)}")][-1])
+
+    def audio(self) -> tuple[int, Floats]:
+        """The sample rate, and all sound so far, from -1 to 1."""
+        return RATE_HZ, np.concatenate([np.zeros(0), *self._synced_probe().audio(self.now_ms)])
 
     @property
     def console(self) -> str:

@@ -1,12 +1,14 @@
 """The record of a run: the firmware's events, pin changes and prints."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from edgar_hardware.errors import FirmwareCrash
+from edgar_sim.harness.audio import Levels, seconds_of
 from edgar_sim.harness.energy import Energy
 from edgar_sim.harness.findings import Kind, RunWarning, TimedWarning, Timing
+from edgar_sim.physics.field import Floats
 from edgar_sim.physics.sensor import Counts
 
 _MOST_PRINTS = 200_000  # the oldest go, so that a print in every sample cannot fill the memory
@@ -45,6 +47,7 @@ class Probe:
         self.flame_changes: list[tuple[float, float]] = []  # t_ms, duty
         self.sound_changes: list[tuple[float, float, float]] = []  # t_ms, duty, hz
         self.pin_changes: dict[int, list[tuple[float, float]]] = defaultdict(list)  # t_ms, duty
+        self.sampled_sound: list[Levels] = []
         self.signal: list[Counts] = []  # one value a millisecond
         self.crash: FirmwareCrash | None = None
         self._warnings: dict[tuple[Kind, str], TimedWarning] = {}
@@ -88,8 +91,17 @@ class Probe:
         if not (duty and self.sound_duty):
             self.event(t_ms, "sound_on" if duty else "sound_off")
         self.sound_duty, self.sound_hz = duty, hz
-        if self.keeps_changes:
-            self.sound_changes.append((t_ms, duty, hz))
+        self.sound_changes.append((t_ms, duty, hz))
+
+    def resume_sound(self, end: Event) -> None:
+        """Take back the last `sound_off`, which was only a gap within a clip."""
+        if end in (latest := self.events[-20:]):
+            del self.events[latest.index(end) - len(latest)]
+            del self.sound_changes[-1]
+            _, self.sound_duty, self.sound_hz = self.sound_changes[-1]
+
+    def audio(self, duration_ms: float) -> Iterator[Floats]:
+        return seconds_of(self.sound_changes, self.sampled_sound, duration_ms)
 
     def pin(self, t_ms: float, gpio: int, duty: float) -> None:
         """Any GPIO but the flame's and the piezo's."""

@@ -10,6 +10,7 @@ from edgar_hardware.firmware import Firmware, load_firmware
 from edgar_hardware.schemas import Schema, schema_of
 from edgar_hardware.settings import DEFAULT_SETTINGS, Settings, stored_files
 from edgar_sim.harness.capabilities import Profile
+from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.probe import Probe
 from edgar_sim.physics.sensor import Counts
 
@@ -65,6 +66,7 @@ class Target(ABC):
     """
 
     probe: Probe
+    outputs: Outputs  # with RECORD_SENT
     survives_crashes = False  # True leaves a crash or hang to the firmware's watchdog
 
     @abstractmethod

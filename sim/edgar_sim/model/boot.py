@@ -18,11 +18,14 @@ from edgar_sim.harness import energy
 from edgar_sim.harness.ring import RingReader
 from edgar_sim.harness.target import HANG, READY_AFTER_MS
 from edgar_sim.model.builtins.clock import micropython_module, time_module, unchanged
-from edgar_sim.model.builtins.files import Files
+from edgar_sim.model.builtins.dma import Controller
+from edgar_sim.model.builtins.files import Files, compiled_only
 from edgar_sim.model.builtins.library import LIBRARY
 from edgar_sim.model.builtins.machine import machine_module
+from edgar_sim.model.builtins.memory import Memory
 from edgar_sim.model.builtins.pins import Pads
 from edgar_sim.model.builtins.registers import uctypes_module
+from edgar_sim.model.builtins.rp2 import rp2_module
 from edgar_sim.model.builtins.serial_out import neopixel_module
 from edgar_sim.model.builtins.usb import CTRL_C, Cable, Console
 from edgar_sim.model.circuit import Circuit
@@ -62,16 +65,19 @@ class Boot:
         self._event_names = firmware.event_names
         self._console = console = Console(self.core, cable, circuit.probe, self._drain_events)
         files = Files(flash)
+        dma = Controller(self.pads, Memory())
         stand_ins: dict[str, Callable[[], object]] = {
             **LIBRARY,
-            "machine": lambda: machine_module(self.pads, was_reset, nap_length_ms),
+            **compiled_only(firmware.data),
+            "machine": lambda: machine_module(dma, was_reset, nap_length_ms),
             "micropython": lambda: micropython_module(self.core, console.kbd_intr),
             "neopixel": lambda: neopixel_module(self.pads),
             "os": files.os_module,
+            **dict.fromkeys(("rp2", "_rp2"), lambda: rp2_module(dma)),
             "select": console.select_module,
             "sys": lambda: console.sys_module(self.loader.modules, self._traceback_of),
             "time": lambda: time_module(self.core),
-            "uctypes": lambda: uctypes_module(self.pads),
+            "uctypes": lambda: uctypes_module(dma),
         }
         builtins = {
             **{"open": files.open, "print": console.print, "input": console.input},
@@ -102,6 +108,7 @@ class Boot:
 
     def _pause(self) -> None:
         assert self._greenlet.parent is not None
+        self.pads.catch_up()
         try:
             self._greenlet.parent.switch()
         except GreenletExit:

@@ -1,11 +1,12 @@
 """The parts around the modelled chip. They outlast a reset and a power cut."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from edgar_hardware.variants import variant_of
 from edgar_sim.harness import energy
+from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.probe import Probe
-from edgar_sim.harness.target import GOOD_BATTERY_V
+from edgar_sim.harness.target import GOOD_BATTERY_V, Conditions
 from edgar_sim.model.core import NEVER_MS
 from edgar_sim.physics.sensor import Counts, vsys_counts
 
@@ -15,13 +16,14 @@ _SENSOR_SETTLE_MS = 1
 class Circuit:
     """Wired as the settings at the start say."""
 
-    def __init__(self, probe: Probe, settings: Mapping[str, int | None], usb_power: bool) -> None:
+    def __init__(self, probe: Probe, conditions: Conditions) -> None:
         self.probe = probe
-        self.pins = settings
+        self.outputs = Outputs(probe, conditions.outputs)
+        self.pins = conditions.all_settings
         self.inputs: dict[int, int] = {}  # the levels that a test holds pins at
         self._sensor_mw = energy.sensor_mw(variant_of(self.pins).sensor)
         self.meter = energy.Meter()
-        self.usb_power = usb_power
+        self.usb_power = conditions.usb_power
         self.usb_mounted = False  # MicroPython has seen a computer since the last reset
         self.battery_counts = vsys_counts(GOOD_BATTERY_V)
         self.warning_led = False
@@ -43,9 +45,11 @@ class Circuit:
         self.usb_mounted = False
         for gpio in range(30):
             self.drive(gpio, 0.0, 0.0, now_ms)
+        self.outputs.i2s([now_ms], [0.0])
+        self._power_sensor(True, now_ms)
 
     def power_off(self, now_ms: int) -> None:
-        self.probe.power_cut(now_ms)
+        self.outputs.power_cut(now_ms)
         self.meter.power_off(now_ms)
         self.warning_led = False
         self.sensor_valid_from_ms = NEVER_MS
@@ -57,22 +61,17 @@ class Circuit:
         )
 
     def drive(self, gpio: int, duty: float, hz: float, now_ms: int) -> None:
-        if gpio == self.pins["flame_pin"]:
-            self.probe.flame(now_ms, duty)
+        if not self.outputs.drive(now_ms, gpio, duty, hz):
+            return
+        if gpio == self.pins["sensor_power_pin"]:
+            self._power_sensor(not duty, now_ms)
+        elif gpio == self.pins["flame_pin"]:
             self.meter.set_load("flame", energy.FLAME_MW * duty, now_ms)
         elif gpio == self.pins["sound_pin"]:
-            self.probe.sound(now_ms, duty, hz)
-            self.meter.set_load("piezo", energy.PIEZO_MW_PER_HZ * hz if duty else 0, now_ms)
-        else:
-            self._drive_other(gpio, duty, now_ms)
-
-    def _drive_other(self, gpio: int, duty: float, now_ms: int) -> None:
-        self.probe.pin(now_ms, gpio, duty)
-        if gpio == self.pins["led_pin"]:
+            self.meter.set_load("piezo", energy.PIEZO_MW_PER_HZ * self.probe.sound_hz, now_ms)
+        elif gpio == self.pins["led_pin"]:
             self.warning_led = duty > 0
             self.meter.set_load("led", energy.WARNING_LED_MW * duty, now_ms)
-        elif gpio == self.pins["sensor_power_pin"] or self.pins["sensor_power_pin"] is None:
-            self._power_sensor(not duty or self.pins["sensor_power_pin"] is None, now_ms)
 
     def _power_sensor(self, on: bool, now_ms: int) -> None:
         if on != self.sensor_powered:

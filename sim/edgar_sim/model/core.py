@@ -59,6 +59,10 @@ class Core:
         self._turns_counted_at_ms = -1
 
     @property
+    def exact_ms(self) -> float:
+        return self.now_ms + self.spare_us / 1000
+
+    @property
     def timer_running(self) -> bool:
         return bool(self._timers)
 

@@ -30,7 +30,7 @@ _BUILTIN_NAMES = """
 """
 _BUILTINS = {name: getattr(builtins, name) for name in _BUILTIN_NAMES.split()}
 _ONLY_ON_THE_CHIP = """
-    _thread asyncio builtins cryptolib deflate dht ds18x20 framebuf onewire platform rp2
+    _thread asyncio builtins cryptolib deflate dht ds18x20 framebuf onewire platform
     uasyncio vfs
 """
 _SEARCH_PATH = ("", "lib/")

@@ -37,9 +37,10 @@ class ModelTarget(Target):
         self.probe = probe
         probe.firmware_build = conditions.firmware.build
         self.now_ms = 0
-        self.circuit = Circuit(probe, conditions.all_settings, conditions.usb_power)
+        self.circuit = Circuit(probe, conditions)
+        self.outputs = self.circuit.outputs
         self.cable = Cable()
-        self.flash = Flash(make_image(conditions.stored_files))
+        self.flash = Flash(make_image({**conditions.firmware.data, **conditions.stored_files}))
         self.naps = _NapLength()  # set `longest_ms` for early wakes
         self.boot: Boot | None = None
         self._ticks_ms = conditions.ticks_ms

@@ -10,6 +10,7 @@ from rp2040py.rp2040 import RP2040
 
 from edgar_hardware.uf2 import FLASH_ADDRESS, FLASH_BYTES
 from edgar_sim.rp2040.corrections import correct
+from edgar_sim.rp2040.dma import Dma
 from edgar_sim.rp2040.real_time import LOOP_NS_PER_CYCLE, RealTime
 from edgar_sim.rp2040.registers import SystemClock
 from edgar_sim.rp2040.speed import speed_up
@@ -49,6 +50,7 @@ class Chip:
         mcu.load_bootrom(BOOTROM_B1)
         mcu.flash[:FLASH_BYTES] = flash
         mcu.simulator = self  # type: ignore[assignment]  # without one, PIO wants an event loop
+        self.dma = Dma(mcu, self.clock)
         speed_up(mcu)
         correct(mcu)
         self.system_clock = SystemClock(mcu, self._follow_clock)

@@ -31,6 +31,7 @@ class Pico:
 
     `analog` maps an ADC channel to a function from `now_ms` to 12-bit counts; others read 0.
     `on_output(t_ms, gpio, duty, hz)` hears of every change on any pin, PWM or plain.
+    What DMA writes to a PWM goes to `on_stream` instead, with the same arguments.
     `usb_host` decides whether a computer is attached; `usb_power` only drives GP24.
     With `flash_cache`, each miss of the flash cache costs the core time.
     """
@@ -47,6 +48,7 @@ class Pico:
         self.console = Console()
         self.analog: dict[int, Callable[[float], int]] = {}
         self.on_output: Callable[[float, int, float, float], None] = lambda *_: None
+        self.on_stream = self.on_output
         self.vsys_v = 3.0
         self.watchdog_resets = 0  # machine.reset() is one too
         self.watchdog_timeouts = 0  # those that the program did not ask for
@@ -57,7 +59,7 @@ class Pico:
         self._flash = bytearray(flash or uf2.ERASED * uf2.FLASH_BYTES)
         self._chip: Chip | None = None
         self._outputs: Outputs | None = None
-        self._reported: dict[int, Output] = {}
+        self._reported: dict[int, Output | None] = {}  # None after a stream
         self._boot_ns = self._now_ns = 0.0
         self._counted_ns = self._awake_ns = self._longest_ns = 0.0
         if image is None:
@@ -175,7 +177,7 @@ class Pico:
         self._counted_ns = 0
         self._chip = Chip(self._flash, self._convert, watchdog)
         mcu = self._chip.rp2040
-        self._outputs = Outputs(mcu, self._chip.system_clock, self._report_outputs)
+        self._outputs = Outputs(self._chip, self._report_outputs, self._report_stream)
         for gpio, level in self._inputs.items():
             mcu.gpio[gpio].set_input_value(level)
         if self._flash_cache:
@@ -194,9 +196,16 @@ class Pico:
         driven = self._outputs.driven() if self._outputs else []
         for gpio in sorted({*driven, *self._reported}):
             output = self.output(gpio)
-            if output != self._reported.get(gpio, Output()):
+            reported = self._reported.get(gpio, Output())
+            if reported is None and self._outputs and self._outputs.is_streaming(gpio):
+                continue
+            if output != reported:
                 self._reported[gpio] = output
                 self.on_output(self.now_ms, gpio, *output)
+
+    def _report_stream(self, gpio: int, output: Output) -> None:
+        self._reported[gpio] = None
+        self.on_stream(self.now_ms, gpio, *output)
 
     def _count_load(self, chip: Chip) -> None:
         self._awake_ns += chip.awake_ns - self._counted_ns

@@ -26,7 +26,7 @@ def run(folder, *options, typed=""):
 
 def test_a_copy_is_the_same_build_whatever_tests_and_editors_leave_in_it(tmp_path):
     folder = fork(tmp_path / "fork")
-    for name in ("test_eye.py", "conftest.py", "lib/edgar_firmware/.#board.py", "notes.txt"):
+    for name in ("test_eye.py", "conftest.py", "lib/edgar_firmware/.#board.py", "notes.md"):
         (folder / name).write_text("not for the chip")
     ours = {path for path in load_firmware(folder).sources if "edgar_firmware" in path}
     assert ours | {"main.py"} == set(load_firmware().sources) == set(load_firmware(folder).sources)

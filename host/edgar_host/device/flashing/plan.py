@@ -3,22 +3,21 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 from edgar_firmware.config import store
 from edgar_hardware.errors import DeviceError, quoted
 from edgar_hardware.firmware import Firmware
-from edgar_hardware.flash_files import BLOCK_BYTES
-from edgar_host.device.image.bundle import PACKAGE_FOLDER, RECEIPT_FILE, digest, stamp_file
+from edgar_hardware.firmware_folder import RECEIPT_FILE
+from edgar_hardware.flash_files import BLOCK_BYTES, BLOCKS_A_FOLDER, blocks_for
+from edgar_host.device.image.bundle import digest, is_package_module, stamp_file
 from edgar_host.device.image.checks import OLDEST_VERSION, OLDEST_VERSION_TEXT
 from edgar_host.device.link.remedies import BOOTSEL_STEPS
 
 STAMP_FILE = stamp_file(Firmware.package)
 SETTINGS_FILE = store.FILE.lstrip("/")
 FOLDER = "folder"
-
-_BLOCKS_A_FOLDER = 2
 
 
 @dataclass(frozen=True)
@@ -27,15 +26,15 @@ class Survey:
 
     entries: Mapping[str, str]  # FOLDER, or a file's SHA-256 ("" if it was not asked for)
     named_like_modules: Collection[str]  # entries with the name of one of MicroPython's modules
-    receipt: Mapping[str, str]  # the SHA-256 of what was installed outside the package
+    receipt: Mapping[str, str]  # the SHA-256 of what was installed, but for the package's code
     free_bytes: int
+    file_bytes: Mapping[str, int] = field(default_factory=dict)
 
     def is_ours(self, path: str) -> bool:
         """Whether the file can be replaced or removed without losing anything of the user's."""
         found = self.entries[path]
-        compiled = path.startswith(f"{PACKAGE_FOLDER}/") and path.endswith(".mpy")
         unedited = found == self.receipt.get(path)
-        return found != FOLDER and (compiled or unedited or path == RECEIPT_FILE)
+        return found != FOLDER and (is_package_module(path) or unedited or path == RECEIPT_FILE)
 
     def holds(self, firmware: Firmware) -> bool:
         """Whether any of this firmware's package is installed, of whatever build."""
@@ -167,12 +166,16 @@ def _can_load(runtime_mpy: int, module: bytes) -> bool:
 
 
 def _check_room(survey: Survey, plan: Plan) -> None:
-    blocks = {path: len(content) // BLOCK_BYTES + 1 for path, content in plan.write.items()}
-    replaced = survey.entries.keys() - plan.set_aside.keys()
+    new = {path: blocks_for(len(content)) for path, content in plan.write.items()}
+    old = {
+        path: blocks_for(survey.file_bytes.get(path, 0))
+        for path in (survey.entries.keys() & new.keys()) - plan.set_aside.keys()
+    }
     needed = (
-        sum(size for path, size in blocks.items() if path not in replaced)
-        + max(blocks.values(), default=0)  # littlefs frees a file's old blocks last
-        + len(plan.folders) * _BLOCKS_A_FOLDER
+        sum(max(size - old.get(path, 0), 0) for path, size in new.items())
+        + max(old.values(), default=1)  # littlefs frees a file's old blocks last
+        + len(plan.folders) * BLOCKS_A_FOLDER
+        - sum(survey.file_bytes.get(path, 0) // BLOCK_BYTES for path in plan.remove)
     )
     if (lacking := needed * BLOCK_BYTES - survey.free_bytes) > 0:
         raise DeviceError(

@@ -6,11 +6,14 @@ They import only names that no file can shadow: `uos` is always the built-in `os
 import base64
 from collections.abc import Collection, Iterator
 
+from edgar_hardware.firmware_folder import RECEIPT_FILE
 from edgar_hardware.rp2040 import BOOT_CLOCK_HZ
 from edgar_host.device.flashing.plan import FOLDER, SETTINGS_FILE, Plan
-from edgar_host.device.image.bundle import PACKAGE_FOLDER, RECEIPT_FILE
+from edgar_host.device.image.bundle import PACKAGE_FOLDER
 
 _CHUNK_BYTES = 3072
+_MOST_BYTES_IN_RAM = 16 * _CHUNK_BYTES
+_SCRATCH = ".edgar-upload"
 _MOST_LOG_ENTRIES = 16  # pages in a block
 
 # The next three run in the interpreter as the board's own program left it. That may have redefined
@@ -75,7 +78,7 @@ def can_import(name, *search_path):
     except ImportError:
         return False
 def visit(folder):
-    for name, kind, *_ in uos.ilistdir("/" + folder):
+    for name, kind, _, size in uos.ilistdir("/" + folder):
         path, is_folder = folder + name, kind == 0x4000
         matters = path in wanted or path in folders or name.endswith("py") or ".bak" in name
         if not (is_folder or matters):
@@ -84,7 +87,8 @@ def visit(folder):
         hides = module and folder in ("", "lib/") and (
             can_import("u" + module)
             or not folder and module in imported and can_import(module, ".frozen"))
-        report((path, FOLDER if is_folder else digest(path) if path in wanted else "", bool(hides)))
+        content = FOLDER if is_folder else digest(path) if path in wanted else ""
+        report((path, content, bool(hides), size))
         if is_folder and (path in folders or path.startswith(PACKAGE + "/") and "." not in name):
             visit(path + "/")
 visit("")
@@ -103,8 +107,8 @@ for path in {folders!r}:
 chunks = []
 def add(text):
     chunks.append(ubinascii.a2b_base64(text))
-def put(path):
-    with open(path, "wb") as file:
+def put(path, mode="wb"):
+    with open(path, mode) as file:
         while chunks:
             file.write(chunks.pop(0))
 """
@@ -141,7 +145,7 @@ def rename_boot_file(name: str, new_name: str) -> str:
 
 
 def survey(files: Collection[str], folders: Collection[str], imported: Collection[str]) -> str:
-    """Reports (path, SHA-256 or FOLDER, hides a module) for each entry, then the free bytes.
+    """Reports (path, SHA-256 or FOLDER, hides a module, size) for each entry, then the room.
 
     Only `files` are hashed. `import ufoo` works exactly if a file can shadow the built-in `foo`.
     """
@@ -156,7 +160,16 @@ def update(plan: Plan) -> list[str]:
 
 
 def _put(path: str, data: bytes) -> Iterator[str]:
-    """Scripts that upload a file. It is opened only after all data has arrived."""
+    """Scripts that upload a file. It appears only after all data has arrived."""
+    if len(data) <= _MOST_BYTES_IN_RAM:
+        yield from _put_from_ram(path, data, "wb")
+        return
+    for at in range(0, len(data), _MOST_BYTES_IN_RAM):
+        yield from _put_from_ram(_SCRATCH, data[at : at + _MOST_BYTES_IN_RAM], "ab" if at else "wb")
+    yield f"uos.rename({_SCRATCH!r}, {path!r})"
+
+
+def _put_from_ram(path: str, data: bytes, mode: str) -> Iterator[str]:
     for at in range(0, len(data) or 1, _CHUNK_BYTES):
         add = f"add({base64.b64encode(data[at : at + _CHUNK_BYTES])!r})"
-        yield add if at + _CHUNK_BYTES < len(data) else f"{add};put({path!r})"
+        yield add if at + _CHUNK_BYTES < len(data) else f"{add};put({path!r}, {mode!r})"

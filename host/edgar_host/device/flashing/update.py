@@ -8,6 +8,7 @@ from rich.progress import track
 
 from edgar_hardware.errors import DeviceError, InputError
 from edgar_hardware.firmware import Firmware, rig_firmware
+from edgar_hardware.firmware_folder import RECEIPT_FILE
 from edgar_hardware.schemas import schema_of
 from edgar_hardware.settings import Settings
 from edgar_host.device.flashing import plan as planning
@@ -15,7 +16,6 @@ from edgar_host.device.flashing import scripts
 from edgar_host.device.flashing.plan import Plan, Survey
 from edgar_host.device.flashing.remote import RawRepl
 from edgar_host.device.image.bundle import (
-    RECEIPT_FILE,
     firmware_bundle,
     stamp_file,
     standard_receipt,
@@ -117,8 +117,9 @@ def _survey(repl: RawRepl, firmware: Firmware, bundle: Mapping[str, bytes]) -> S
     files = {*bundle, *receipt, RECEIPT_FILE}
     imported = planning.imported_names(firmware.sources.values())
     *rows, free_bytes = repl.query(scripts.survey(files, planning.needed_folders(files), imported))
-    entries = {path: content for path, content, _ in rows}
-    return Survey(entries, [path for path, _, hides in rows if hides], receipt, free_bytes)
+    entries = {path: content for path, content, _, _ in rows}
+    hiding = [path for path, _, hides, _ in rows if hides]
+    return Survey(entries, hiding, receipt, free_bytes, {path: size for path, _, _, size in rows})
 
 
 def _restore_board(repl: RawRepl, boot_spare: str | None, say: Say) -> None:

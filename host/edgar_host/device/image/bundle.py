@@ -11,26 +11,28 @@ import mpy_cross
 
 from edgar_hardware.errors import InputError
 from edgar_hardware.firmware import MAIN_FILE, Firmware, load_firmware
+from edgar_hardware.firmware_folder import RECEIPT_FILE
 
 PACKAGE_FOLDER = "lib/edgar_firmware"
-# Lists a fork's files outside the package, so that an update can tell them from the user's own.
-RECEIPT_FILE = "edgar-files.json"
 
 
 def firmware_bundle(firmware: Firmware | None = None) -> dict[str, bytes]:
     """Contents by path on the chip. Modules are compiled, since source would slow the boot."""
-    bundle = {}
-    for path, source in sorted((firmware or load_firmware()).sources.items()):
+    firmware = firmware or load_firmware()
+    bundle = dict(firmware.data)
+    for path, source in sorted(firmware.sources.items()):
         if path == MAIN_FILE:  # MicroPython starts only from source
             bundle[path] = source
         else:
             bundle[path.removesuffix(".py") + ".mpy"] = _compile(path, source)
-    receipt = {
-        p: digest(data) for p, data in bundle.items() if not p.startswith(PACKAGE_FOLDER + "/")
-    }
+    receipt = {path: digest(data) for path, data in bundle.items() if not is_package_module(path)}
     if receipt != standard_receipt():
         bundle[RECEIPT_FILE] = json.dumps(receipt).encode()
     return bundle
+
+
+def is_package_module(path: str) -> bool:
+    return path.startswith(f"{PACKAGE_FOLDER}/") and path.endswith(".mpy")
 
 
 def stamp_file(package: str) -> str:

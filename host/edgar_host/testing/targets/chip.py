@@ -13,6 +13,7 @@ from edgar_host.device.image.combined import build_image
 from edgar_host.device.image.runtime import load_runtime
 from edgar_host.device.link.protocol import TRACEBACK, traceback_in, without_repl_banner
 from edgar_host.testing.targets.kinds import Choice
+from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.ring import RingReader
 from edgar_sim.harness.target import GOOD_BATTERY_V, HANG, Conditions, MakeTarget, Target
@@ -39,6 +40,7 @@ class ChipTarget(Target):
         self.probe = probe
         probe.firmware_build = conditions.firmware.build
         self._pins = conditions.all_settings
+        self.outputs = Outputs(probe, conditions.outputs)
         firmware = conditions.firmware
         self._event_names = firmware.event_names
         if self._event_names and b"MARKER" not in firmware.sources[EVENTS_FILE]:
@@ -53,6 +55,7 @@ class ChipTarget(Target):
         self.pico.power_off()
         self.pico.vsys_v = GOOD_BATTERY_V
         self.pico.on_output = self._on_output
+        self.pico.on_stream = self._on_stream
         self.pico.analog[adc_channel(self._pins["sensor_pin"] or 0)] = self._sensor_counts
         self._now_ms = 0
         self._on = False
@@ -69,7 +72,7 @@ class ChipTarget(Target):
             self.pico.power_on()
         elif not on:
             self.finish()
-            self.probe.power_cut(self._now_ms)
+            self.outputs.power_cut(self._now_ms)
 
     def set_battery(self, vsys_v: float) -> None:
         self.pico.vsys_v = vsys_v
@@ -143,13 +146,12 @@ class ChipTarget(Target):
         return 0 if gate is not None and self.probe.pin_duties.get(gate) else self._signal[index]
 
     def _on_output(self, t_ms: float, gpio: int, duty: float, hz: float) -> None:
-        if not self._on:
-            return
-        if t_ms < self._now_ms + 1:  # the last instruction of a slice may end just past it
-            t_ms = min(t_ms, self._now_ms - 0.001)
-        if gpio == self._pins["flame_pin"]:
-            self.probe.flame(t_ms, duty)
-        elif gpio == self._pins["sound_pin"]:
-            self.probe.sound(t_ms, duty, hz)
-        else:
-            self.probe.pin(t_ms, gpio, duty)
+        if self._on:
+            self.outputs.drive(self._within_slice(t_ms), gpio, duty, hz)
+
+    def _on_stream(self, t_ms: float, gpio: int, duty: float, hz: float) -> None:
+        self.outputs.stream(gpio, [self._within_slice(t_ms)], [duty], hz)
+
+    def _within_slice(self, t_ms: float) -> float:
+        """The last instruction of a slice may end just past it."""
+        return min(t_ms, self._now_ms - 0.001) if t_ms < self._now_ms + 1 else t_ms

@@ -1,7 +1,7 @@
 """Stand-ins for MicroPython's built-in modules. What is not written here fails."""
 
 from types import ModuleType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 
 class NotModelledError(NotImplementedError):
@@ -16,7 +16,7 @@ class Missing:
 
     _lacks = ""
 
-    def __getattr__(self, name: str) -> NoReturn:
+    def __getattr__(self, name: str) -> Any:
         if name in self._lacks.split():
             raise NotModelledError(f"{type(self).__name__}.{name}")
         raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
@@ -33,6 +33,13 @@ def module(name: str, lacks: str = "", /, **members: object) -> ModuleType:
     made = ModuleType(name)
     vars(made).update(members, __getattr__=missing)
     return made
+
+
+def os_error(code: int) -> OSError:
+    """MicroPython has no subclasses of OSError, and the code is its only argument."""
+    error = OSError(code)
+    error.errno = code
+    return error
 
 
 def require_int(value: object, name: str) -> int:

@@ -1,30 +1,39 @@
 """`open` and `os`, on real littlefs over modelled flash."""
 
 import errno
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from types import ModuleType
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 from littlefs import LittleFSError, lfs
 
 from edgar_hardware.flash_files import Flash, file_system
-from edgar_sim.model.builtins import module
+from edgar_sim.model.builtins import NotModelledError, module, os_error
 
 _FOLDER, _FILE = 0x4000, 0x8000
 
 
-def _os_error(code: int) -> OSError:
-    """MicroPython has no subclasses of OSError, and the code is its only argument."""
-    error = OSError(code)
-    error.errno = code
-    return error
+def compiled_only(paths: Iterable[str]) -> dict[str, Callable[[], object]]:
+    """By module name, a refusal for each .mpy library and for the packages that hold it."""
+
+    def refuse(path: str) -> NoReturn:
+        raise NotModelledError(f"a way to run the bytecode in {path}")
+
+    refusals: dict[str, Callable[[], object]] = {}
+    for path in paths:
+        if path.endswith(".mpy"):
+            parts = path.removeprefix("lib/").removesuffix(".mpy").split("/")
+            for end in range(len(parts)):
+                refusals[".".join(parts[: end + 1])] = partial(refuse, path)
+    return refusals
 
 
 def _checked(function: Callable[..., Any], *arguments: object) -> Any:
     try:
         return function(*arguments)
     except LittleFSError as error:
-        raise _os_error(-error.code) from None
+        raise os_error(-error.code) from None
 
 
 class _File:
@@ -39,9 +48,10 @@ class _File:
         data = self._read(self._call(lfs.file_size) if size < 0 else size)
         return data.decode() if self._text else data
 
-    def readinto(self, buffer: bytearray, /) -> int:
-        data = self._read(len(buffer))
-        buffer[: len(data)] = data
+    def readinto(self, buffer: bytearray, size: int | None = None, /) -> int:
+        view = memoryview(buffer).cast("B")  # it may be an array of wider items
+        data = self._read(len(view) if size is None else min(size, len(view)))
+        view[: len(data)] = data
         return len(data)
 
     def readline(self) -> str | bytes:
@@ -59,7 +69,7 @@ class _File:
 
     def write(self, data: str | bytes, /) -> int:
         if self._access == "r":
-            raise _os_error(errno.EBADF)
+            raise os_error(errno.EBADF)
         raw = data.encode() if isinstance(data, str) else bytes(memoryview(data))
         return int(self._call(lfs.file_write, raw))
 
@@ -87,7 +97,7 @@ class _File:
 
     def _read(self, size: int) -> bytes:
         if self._access in ("w", "a", "x"):
-            raise _os_error(errno.EBADF)
+            raise os_error(errno.EBADF)
         return bytes(self._call(lfs.file_read, size))
 
     def _call(self, function: Callable[..., Any], *arguments: object) -> Any:

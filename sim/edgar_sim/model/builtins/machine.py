@@ -4,13 +4,16 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import ClassVar
 
-from edgar_hardware.rp2040 import BOOT_CLOCK_HZ, WATCHDOG_STOP
+from edgar_hardware.rp2040 import BOOT_CLOCK_HZ
 from edgar_sim.harness import energy
 from edgar_sim.model.builtins import NotModelledError, module, require_int
 from edgar_sim.model.builtins.clock import Timer
-from edgar_sim.model.builtins.pins import ADC, PWM, Pads, Pin
+from edgar_sim.model.builtins.dma import Controller
+from edgar_sim.model.builtins.pins import ADC, Pads, Pin
+from edgar_sim.model.builtins.pwm import PWM
+from edgar_sim.model.builtins.registers import Mem32
 from edgar_sim.model.builtins.serial_out import UART
-from edgar_sim.model.core import NEVER_MS, Core
+from edgar_sim.model.core import NEVER_MS
 
 _LONGEST_WATCHDOG_MS = 8388
 # What the PLL makes of the 12 MHz crystal: 750 to 1600 MHz, through two dividers.
@@ -23,6 +26,7 @@ _CLOCKS_HZ = {
 _ONLY_ON_THE_CHIP = """I2C I2S RTC SPI Signal SoftI2C SoftSPI USBDevice bitstream bootloader
     deepsleep dht_readinto mem16 mem8 soft_reset time_pulse_us"""
 _PWRON_RESET, _WDT_RESET = 1, 3
+_BOOT_CLOCK_MW = energy.core_mw(BOOT_CLOCK_HZ)
 
 
 class WDT:
@@ -40,21 +44,10 @@ class WDT:
             self._core.watchdog_due_ms = self._core.now_ms + self._timeout_ms
 
 
-class _Registers:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-
-    def __getitem__(self, address: int) -> int:
-        raise NotModelledError(f"a register at {address:#x}")
-
-    def __setitem__(self, address: int, value: int) -> None:
-        if (address, value) != WATCHDOG_STOP:
-            raise NotModelledError(f"a register at {address:#x} that takes {value:#x}")
-        self._core.watchdog_due_ms = NEVER_MS
-
-
-def machine_module(pads: Pads, was_reset: bool, nap_length_ms: Callable[[int], int]) -> ModuleType:
-    core = pads.core
+def machine_module(
+    dma: Controller, was_reset: bool, nap_length_ms: Callable[[int], int]
+) -> ModuleType:
+    pads, core = dma.pads, dma.pads.core
 
     def disable_irq() -> bool:
         was_blocked, core.callbacks_blocked = core.callbacks_blocked, True
@@ -72,22 +65,37 @@ def machine_module(pads: Pads, was_reset: bool, nap_length_ms: Callable[[int], i
             return pads.clock_hz
         if hz not in _CLOCKS_HZ:
             raise ValueError("cannot change frequency")
+        pads.catch_up()
         pads.clock_hz = hz
         draw(energy.core_mw(hz))
-        for output in pads.pwm_by_gpio.values():
-            output._refresh()  # tones follow the clock
+        for each in pads.slices:
+            if each.is_running:
+                each.refresh()  # tones follow the clock
+        pads.catch_up()
         return None
 
     def lightsleep(duration_ms: int | None = None, /) -> None:
         if duration_ms is None:
             raise NotModelledError("lightsleep without a time")
-        for output in pads.pwm_by_gpio.values():
-            output.deinit()
-        draw(energy.LIGHTSLEEP_WITH_USB_MW if pads.circuit.usb_mounted else energy.LIGHTSLEEP_MW)
         length_ms = nap_length_ms(require_int(duration_ms, "lightsleep"))
+        pads.catch_up()
+        paused, pads.running, from_ms = pads.running, set(), core.now_ms
+        for hardware in paused:
+            core.stop_timer(hardware)
+        # A slice that is low throughout looks the same when it stands.
+        frozen = [each for each in pads.slices if each.is_running and each.is_ever_high]
+        for each in frozen:
+            each.stop()
+        draw(energy.LIGHTSLEEP_WITH_USB_MW if pads.circuit.usb_mounted else energy.LIGHTSLEEP_MW)
         # A running timer's interrupt ends a nap at once.
         core.wait(1 if core.timer_running else length_ms, asleep=True)
-        freq(BOOT_CLOCK_HZ)
+        pads.clock_hz = BOOT_CLOCK_HZ
+        draw(_BOOT_CLOCK_MW)
+        for each in frozen:
+            each.refresh()
+        for hardware in paused:
+            hardware.skip(core.now_ms - from_ms)
+            hardware.catch_up()
 
     def reset() -> None:
         core.end("reset")
@@ -107,7 +115,7 @@ def machine_module(pads: Pads, was_reset: bool, nap_length_ms: Callable[[int], i
         freq=freq,
         lightsleep=lightsleep,
         reset=reset,
-        mem32=_Registers(core),
+        mem32=Mem32(dma),
         reset_cause=lambda: _WDT_RESET if was_reset else _PWRON_RESET,
         PWRON_RESET=_PWRON_RESET,
         WDT_RESET=_WDT_RESET,

@@ -1,19 +1,36 @@
-"""`machine.Pin`, `ADC` and `PWM`."""
+"""`machine.Pin` and `ADC`."""
 
 import re
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from edgar_firmware.config.schema import FIRST_ADC_PIN, HIGHEST_PIN, pwm_slice
 from edgar_hardware.boards import PICO
-from edgar_hardware.rp2040 import ADC_CODES, BOOT_CLOCK_HZ, FULL_DUTY, SUPPLY_V, adc_channel
-from edgar_sim.model.builtins import NotModelledError, module, require_int
+from edgar_hardware.rp2040 import (
+    ADC_CODES,
+    BOOT_CLOCK_HZ,
+    PWM_BASE,
+    PWM_COMPARE,
+    PWM_SLICE_BYTES,
+    PWM_SLICES,
+    SUPPLY_V,
+    adc_channel,
+)
+from edgar_sim.model.builtins import NotModelledError, module
+from edgar_sim.model.builtins.slices import Slice
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.model.core import Callback, Core
 
-_LONGEST_PERIOD = 65534
-_CHANNELS = 16
 _PIN_NAME = re.compile(r"GP(?:IO)?([0-9]+)")
 _ROOM_TEMPERATURE_COUNTS = round(0.706 / SUPPLY_V * ADC_CODES)  # 27 °C, by the datasheet
+
+
+class Background(Protocol):
+    """Hardware that runs beside the core, and is computed in batches."""
+
+    def catch_up(self) -> None: ...
+
+    def skip(self, duration_ms: float) -> None:
+        """Its clock has stood still."""
 
 
 class Pads:
@@ -24,11 +41,33 @@ class Pads:
         self.circuit = circuit
         self.clock_hz = BOOT_CLOCK_HZ
         self.pin_by_gpio: dict[int, Pin] = {}
-        self.pwm_by_gpio: dict[int, PWM] = {}
+        self.slices = [Slice(self) for _ in range(PWM_SLICES)]
+        self.pwm_gpios: set[int] = set()
+        self.running: set[Background] = set()
 
     def drive(self, gpio: int, duty: float, hz: float = 0.0) -> None:
         if self.core.alive:
             self.circuit.drive(gpio, duty, hz, self.core.now_ms)
+
+    def catch_up(self) -> None:
+        if self.running:
+            for each in list(self.running):
+                each.catch_up()
+
+    def slice_compared_at(self, address: int) -> Slice | None:
+        index, offset = divmod(address - PWM_BASE, PWM_SLICE_BYTES)
+        return (
+            self.slices[index] if 0 <= index < PWM_SLICES and offset & ~3 == PWM_COMPARE else None
+        )
+
+    def feed_slices(self, addresses: set[int]) -> None:
+        """DMA still writes to these. A slice that it has left keeps its last duty."""
+        fed = [self.slice_compared_at(address) for address in addresses]
+        for each in self.slices:
+            if each.is_fed and each not in fed:
+                each.is_fed = False
+                if each.is_running:
+                    each.refresh()
 
     def input_changed(self, gpio: int) -> None:
         if gpio in self.pin_by_gpio:
@@ -93,7 +132,10 @@ class Pin:
         self._pull = pull
         if mode is not None:
             self._mode = mode
-            self._pads.pwm_by_gpio.pop(self._gpio, None)
+            if self._gpio in self._pads.pwm_gpios:
+                self._pads.catch_up()
+                self._pads.pwm_gpios.remove(self._gpio)
+                del self._pads.slices[pwm_slice(self._gpio)].gpios[self._gpio & 1]
         if mode == self.OUT:
             self._pads.circuit.probe.pin_is_driven(self._gpio)
         if mode == self.OPEN_DRAIN or (mode == self.OUT and value is not None):
@@ -103,9 +145,9 @@ class Pin:
     def value(self, level: object = ..., /) -> int | None:
         if level is ...:
             return self._level()
-        self._latch = int(bool(level))
-        if self._gpio not in self._pads.pwm_by_gpio:
-            self._pads.drive(self._gpio, float(self._mode == self.OUT and self._latch))
+        self._latch = 1 if level else 0
+        if self._gpio not in self._pads.pwm_gpios:
+            self._pads.drive(self._gpio, 1.0 if level and self._mode == self.OUT else 0.0)
         if self._handler:
             self._detect_edge()
             self._pads.core.run_scheduled()
@@ -185,97 +227,3 @@ class ADC:
         else:
             counts = _ROOM_TEMPERATURE_COUNTS if self._gpio > HIGHEST_PIN else 0
         return counts << 4 | counts >> 8
-
-
-class PWM:
-    """The two channels of a slice share one frequency."""
-
-    _pads: ClassVar[Pads]
-
-    def __init__(self, pin: object, /, *settings: Any, **named: Any) -> None:
-        self._gpio = gpio = gpio_of(pin)
-        self._period_cycles = 0.0
-        self._steps = 1
-        self._wanted_duty = 0
-        self._wanted_ns: int | None = None
-        self._high_steps = 0
-        self._inverted = False
-        self._on_slice = [self]
-        for other in self._pads.pwm_by_gpio.values():
-            if other._gpio != gpio and (other._gpio - gpio) % _CHANNELS == 0:
-                raise NotModelledError(f"one PWM channel on both GP{other._gpio} and GP{gpio}")
-            if pwm_slice(other._gpio) == pwm_slice(gpio):
-                self._period_cycles, self._steps = other._period_cycles, other._steps
-                if other._gpio != gpio:
-                    self._on_slice = other._on_slice = [self, other]
-        self._pads.pwm_by_gpio[gpio] = self
-        self._pads.circuit.probe.pin_is_driven(gpio)
-        self.init(*settings, **named)
-
-    def init(
-        self,
-        freq: int | None = None,
-        *,
-        duty_u16: int | None = None,
-        duty_ns: int | None = None,
-        invert: object = None,
-    ) -> None:
-        self._inverted = self._inverted if invert is None else bool(invert)
-        for setter, value in (
-            (self.freq, freq),
-            (self.duty_u16, duty_u16),
-            (self.duty_ns, duty_ns),
-        ):
-            if value is not None:
-                setter(value)
-        self._refresh()
-
-    def freq(self, hz: int | None = None, /) -> int | None:
-        if hz is None:
-            return round(self._hz())
-        if not 8 <= require_int(hz, "freq") <= self._pads.clock_hz // 2:
-            raise ValueError("freq too small" if hz < 8 else "freq too large")
-        for output in self._on_slice:
-            output._period_cycles = self._pads.clock_hz / hz
-            output._steps = min(round(output._period_cycles), _LONGEST_PERIOD)
-            if output._wanted_ns is not None:
-                output.duty_ns(output._wanted_ns)
-            output._refresh()
-        return None
-
-    def duty_u16(self, duty: int | None = None, /) -> int | None:
-        if duty is None:
-            return (self._high_steps * FULL_DUTY + self._steps // 2) // self._steps
-        # The chip clamps a duty above full. A negative one is a bug, so the model raises.
-        if not 0 <= require_int(duty, "duty_u16") <= FULL_DUTY:
-            if duty < 0:
-                raise ValueError("duty_u16 must be from 0 to 65535")
-            duty = FULL_DUTY
-        self._wanted_duty = duty
-        self._wanted_ns = None
-        self._refresh()
-        return None
-
-    def duty_ns(self, high_ns: int | None = None, /) -> int | None:
-        if high_ns is None:
-            return round(self._high_steps / self._steps * 1e9 / (self._hz() or 1))
-        self.duty_u16(round(require_int(high_ns, "duty_ns") * self._hz() / 1e9 * FULL_DUTY))
-        self._wanted_ns = high_ns
-        return None
-
-    def deinit(self) -> None:
-        # Model the worst case: the slice's counter stops while its pins are high.
-        for output in self._on_slice:
-            if self._pads.pwm_by_gpio.get(output._gpio) is output:
-                self._pads.drive(output._gpio, float((output._high_steps > 0) != output._inverted))
-
-    def _hz(self) -> float:
-        return self._pads.clock_hz / self._period_cycles if self._period_cycles else 0.0
-
-    def _refresh(self) -> None:
-        pads = self._pads
-        if self._period_cycles and pads.pwm_by_gpio.get(self._gpio) is self:
-            self._high_steps = (self._wanted_duty * self._steps + FULL_DUTY // 2) // FULL_DUTY
-            duty = self._high_steps / self._steps
-            hz = pads.clock_hz / self._period_cycles
-            pads.drive(self._gpio, 1 - duty if self._inverted else duty, hz)

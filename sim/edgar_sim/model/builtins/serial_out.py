@@ -60,7 +60,7 @@ class NeoPixel:
 
     def write(self) -> None:
         colours = [self[index] for index in range(self.n)]
-        self._pads.circuit.probe.sent(self._pads.core.now_ms, f"GP{self.pin._gpio}", colours)
+        self._pads.circuit.outputs.pixels(self._pads.core.now_ms, self.pin._gpio, colours)
 
 
 def neopixel_module(pads: Pads) -> ModuleType:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.firmware import load_firmware
+from edgar_hardware.firmware_folder import RECEIPT_FILE
 from edgar_host.device.flashing.plan import (
     FOLDER,
     SETTINGS_FILE,
@@ -19,7 +20,7 @@ from edgar_host.device.flashing.plan import (
     imported_names,
     make_plan,
 )
-from edgar_host.device.image.bundle import RECEIPT_FILE, digest, firmware_bundle
+from edgar_host.device.image.bundle import digest, firmware_bundle
 from tests.support.forks import program
 from tests.support.tiers import count
 

@@ -22,6 +22,7 @@ from tests.support.emulated import edgar_emulate, emulated, emulated_dragon
 from tests.support.repl import pico_with
 from tests.support.runtime import runtime_bytes
 from tests.support.small_firmware import small_firmware
+from tests.support.tiers import count
 from tests.support.usb import silent_port
 
 pytestmark = [pytest.mark.chip, pytest.mark.slow]
@@ -163,3 +164,13 @@ def test_absent_and_busy_ports_exit_3(tmp_path):
     assert "no such serial port" in edgar("flash", "--port", tmp_path / "absent", exits=3).stderr
     with silent_port() as port, serial.Serial(port, exclusive=True):
         assert "busy" in edgar("flash", "--port", port, exits=3).stderr
+
+
+def test_a_data_file_larger_than_a_chunk_of_ram_arrives_whole_and_goes_again(monkeypatch, tmp_path):
+    monkeypatch.setattr(scripts, "_MOST_BYTES_IN_RAM", count(4096, scripts._MOST_BYTES_IN_RAM))
+    plain = small_firmware(tmp_path, MODULES)
+    roar = replace(plain, data={"sounds/roar.raw": bytes(range(251)) * count(40, 1200)})
+    with emulated(pico_with(firmware_bundle(plain))) as board:
+        for firmware in (roar, plain):
+            update(board.port, firmware)
+            assert board.call(Pico.files) == firmware_bundle(firmware)
