@@ -37,7 +37,7 @@ class Firmware:
     package: str = "edgar_firmware"  # its __init__.py holds the stamp
     name: str = "edgar"  # as it answers on the serial port
     data: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
-    left_out: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)  # and why
+    left_out: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)  # messages
 
     @property
     def event_names(self) -> dict[int, str]:

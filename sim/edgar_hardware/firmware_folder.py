@@ -27,7 +27,7 @@ class Contents(NamedTuple):
 
     sources: dict[str, Path]
     data: dict[str, Path]  # .mpy libraries too
-    left_out: dict[str, str]  # why, and what to do
+    left_out: dict[str, str]  # a message that says why, and what to do
 
 
 def contents_of(root: Path, prefix: str = "") -> Contents:
@@ -43,7 +43,7 @@ def contents_of(root: Path, prefix: str = "") -> Contents:
         elif any(fnmatch(name, pattern) for pattern in _OTHER_FILES.split()):
             continue
         elif reason := _why_left_out(path, file):
-            found.left_out[path] = reason
+            found.left_out[path] = f"{path} does not go onto the chip: {reason}"
         else:
             found.data[path] = file
     _check_room(root, found.sources | found.data)

@@ -6,8 +6,10 @@ from edgar_hardware.errors import FirmwareCrash, InputError
 from edgar_hardware.firmware import build_hash, load_firmware
 from edgar_hardware.flash_files import make_image
 from edgar_host.device.image.bundle import firmware_bundle
+from edgar_sim import Dragon
 from tests.support.cli import edgar
 from tests.support.forks import fork, program
+from tests.support.runtime import runtime_path
 
 
 def put(folder, files):
@@ -45,6 +47,17 @@ def test_data_counts_in_the_build_and_what_is_left_out_does_not(tmp_path):
     assert (firmware.build, set(firmware.left_out)) == (build_hash(), set(named))
     builds = {load_firmware(put(folder, {"data/eye.png": each})).build for each in (b"a", b"b")}
     assert len(builds - {build_hash()}) == 2
+
+
+def test_a_run_and_an_image_name_what_is_left_out(tmp_path):
+    folder = put(program(tmp_path / "fork", ""), {"eye.png": b"x"})
+    [warning] = Dragon(firmware=folder).warnings
+    assert warning.kind == "file-left-out"
+    assert warning.message.startswith("eye.png does not go onto the chip: if the firmware reads it")
+    result = edgar(
+        "image", "--firmware", folder, "-o", tmp_path / "edgar.uf2", "--runtime", runtime_path()
+    )
+    assert warning.message in result.stderr
 
 
 def test_what_fits_makes_an_image_and_more_is_refused_before_anything_is_written(tmp_path):

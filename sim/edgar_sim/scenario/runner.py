@@ -27,6 +27,8 @@ class Run:
         self.scene = setup.scene(target, seed)
         self.steps: list[Step] = []
         self.starts_ms: list[int] = []
+        for path, message in setup.conditions.firmware.left_out.items():
+            target.probe.warn(0, "file-left-out", message, path)
 
     def do(self, step: Step) -> None:
         """Record and perform a step that `Route.take` has accepted."""
