@@ -41,7 +41,7 @@ DRV5055A3 = Sensor(
     "DRV5055A3",
     mv_per_mt=15,
     sensitivity_tolerance=0.05,
-    zero_tolerance_mt=2,
+    zero_tolerance_mt=4,
     noise_mt=0.2,
     linear_to_mt=88,
     headroom_v=0.2,

@@ -6,7 +6,7 @@ from edgar_firmware.config.schema import NO_PIN, REGULATOR_PIN, pwm_slice
 from edgar_hardware.errors import InputError, match_name, quoted
 from edgar_hardware.files.toml import match_keys
 from edgar_hardware.schemas import OUR_SCHEMA, Schema
-from edgar_hardware.variants import VARIANT_NAMES, variant_named
+from edgar_hardware.variants import DETECTOR_KEYS, VARIANT_NAMES, variant_named
 
 Settings = dict[str, int | None]  # None is a pin that is left out
 
@@ -21,14 +21,20 @@ def check_settings(
     schema: Schema = OUR_SCHEMA,
 ) -> Settings:
     """All settings: `base` with `changes`. Raises InputError where the firmware would refuse."""
-    settings = {**schema.defaults, **(base or {})}
-    for key, value in match_keys(dict(changes), schema.rules.KEYS, "setting").items():
-        settings[key] = check_value(key, value, schema)
+    given = match_keys(dict(changes), schema.rules.KEYS, "setting")
+    checked = {key: check_value(key, value, schema) for key, value in given.items()}
+    settings = changed({**schema.defaults, **(base or {})}, checked)
     values = as_values(settings, schema)
     index = schema.rules.first_broken(values)
     if index >= 0:
         raise InputError(_explain(values, index, schema))
     return settings
+
+
+def changed(base: Mapping[str, int | None], changes: Mapping[str, int | None]) -> Settings:
+    """As in the firmware, a zero or threshold of one's own ends the wait for a lesson."""
+    taught = {"learn": 0} if "learn" in base and changes.keys() & DETECTOR_KEYS else {}
+    return {**base, **taught, **changes}
 
 
 def check_value(key: str, value: object, schema: Schema = OUR_SCHEMA) -> int | None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from edgar_firmware.config.schema import DEFAULTS, OFF_COUNTS, ON_COUNTS
+from edgar_firmware.lesson.rule import RULES, Rule
 from edgar_hardware.errors import InputError, match_name
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS, SUPPLY_V
 from edgar_hardware.sensors import DRV5055A2, DRV5055A3, SS49E, Sensor
@@ -50,8 +51,6 @@ class Variant:
     gap_mm: float  # from the top of the disc to the Hall element
     on_counts: int
     off_counts: int
-    on_share: float = 0.237  # of the measured peak: where calibration puts the threshold
-    drift_mt: float = 2  # how far the zero may move after calibration
     offset_mm: float = 8  # how far off centre a child may set him
     tilt_deg: float = 0  # how far he may lean while that far off centre
     needs_calibration: bool = False
@@ -61,6 +60,20 @@ class Variant:
     @property
     def senses_steel(self) -> bool:
         return self.bias is not None
+
+    @property
+    def rule(self) -> Rule:
+        """How the firmware chooses his thresholds."""
+        return RULES[self.number]
+
+    @property
+    def drift_mt(self) -> float:
+        return self.rule.drift_ut / 1000
+
+    @property
+    def peak_mt(self) -> float:
+        """The strongest signal of a nominal build."""
+        return self.on_counts * 1000 / self.rule.on_permille / self.sensor.counts_per_mt
 
     @property
     def disc_name(self) -> str:
@@ -79,7 +92,7 @@ class Variant:
 
     def awaits_calibration(self, settings: Mapping[str, int | None]) -> bool:
         untouched = all(settings[key] == self.settings[key] for key in DETECTOR_KEYS)
-        return self.needs_calibration and untouched
+        return bool(settings.get("learn")) or (self.needs_calibration and untouched)
 
     def noise_mt(self, ripple_mv: float) -> float:
         """Rms, of a sound build at rest. The output has its share of the supply's ripple."""
@@ -121,8 +134,6 @@ _TABLE = (
         disc=Disc(25, 3, _FERRITE_Y30_MT),
         on_counts=380,
         off_counts=270,
-        on_share=0.3,
-        drift_mt=1,
         offset_mm=10,
         tilt_deg=1,
     ),
@@ -133,7 +144,6 @@ _TABLE = (
         sensor=SS49E,
         on_counts=91,
         off_counts=57,
-        drift_mt=1,
         needs_calibration=True,
         low_ripple=True,
     ),
@@ -145,7 +155,6 @@ _TABLE = (
         gap_mm=3,
         on_counts=60,
         off_counts=30,
-        drift_mt=0.75,  # 10 K: neodymium loses 0.12 % a kelvin
         needs_calibration=True,
         low_ripple=True,
         bias=BiasMagnet(Disc(20, 1, _NEODYMIUM_N42_MT), above_mm=1.1),

@@ -111,6 +111,10 @@ class Dragon:
         """Hold an input at 0 or 1 from outside, as a button does."""
         self._do(set_pin=gpio, level=int(level) if isinstance(level, bool) else level)
 
+    def press(self, ms: float) -> None:
+        """Hold the BOOTSEL button for so long."""
+        self._do(press_ms=ms)
+
     def feed(self, counts: int | Sequence[int] | None, ms: float | None = None) -> None:
         """Give his ADC these readings in place of the sensor's, one a millisecond, for `ms`.
 

@@ -18,7 +18,7 @@ def test_after_every_fault_he_is_right_again_within_2_s():
 @pytest.mark.parametrize(
     ("file", "right", "wrong"),
     [
-        ("play/health.py", "            self.reset()\n            if was", "            if was"),
+        ("play/health.py", "            self.reset()\n            if may", "            if may"),
         ("console/streams.py", "HOST_GONE_MS = 1500", "HOST_GONE_MS = 15000"),
         ("power.py", "-ms_since(self._next_poll_ms)", "250"),
     ],

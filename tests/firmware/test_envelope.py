@@ -141,7 +141,7 @@ def test_whatever_he_slept_on_a_landing_shows_the_truth_within_600_ms():
 
 
 def test_sleeping_too_deeply_on_a_magnet_is_caught():
-    sources = mutated("power.py", "MAGNET_MS = const(10)", "MAGNET_MS = const(250)")
+    sources = mutated("power.py", "_POLL_MS = const(10)", "_POLL_MS = const(250)")
     with pytest.raises(AssertionError, match="wrong after sleep"):
         check_landings_after_sleep(sources, phases=[Phase.explicit, Phase.generate])
 

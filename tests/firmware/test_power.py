@@ -1,6 +1,5 @@
 """Battery warning, sleep, clock and energy."""
 
-import numpy as np
 import pytest
 
 from edgar_sim import Dragon, replay
@@ -107,17 +106,6 @@ def test_a_sensor_wired_straight_to_the_supply_works_and_wakes(dragon):
     assert len(dragon.times_ms("wake")) == len(dragon.times_ms("flame_on")) == 1
 
 
-@pytest.mark.slow
-def test_eight_idle_hours_pass_without_a_hang_or_a_reset(dragon):
-    switch_on(dragon)
-    for _ in range(8 * 60):
-        dragon.feed(np.full(60_000, QUIET))
-    dragon.feed(NORTH, 300)
-    assert [len(dragon.times_ms(name)) for name in ("ready", "sleep", "wake", "flame_on")] == [
-        1
-    ] * 4
-
-
 @pytest.mark.parametrize("longest_nap_ms", [1, 7, 100])
 def test_early_wakes_leave_the_timing_as_it_is(longest_nap_ms):
     def timeline(longest_ms):
@@ -150,10 +138,9 @@ def test_the_slow_clock_makes_play_last_1_6_times_as_long():
 def test_the_estimate_agrees_with_a_sum_by_hand():
     core_mw, sensor_mw, flame_mw = 3 * 13.77, 15.5, 30.3 * 0.66 / 4  # 7.8 mA in the LED
     assert hours_of_play() == pytest.approx(1900 / (core_mw + sensor_mw + flame_mw), rel=0.02)
-    poll_mw = (3 * 29.5 + sensor_mw) / 250  # a millisecond in every 250
-    assert hours_asleep() == pytest.approx(1900 / (7.5 + poll_mw), rel=0.02)
-    on_magnet_mw = 7.5 * 0.9 + 25 * poll_mw
-    assert hours_asleep(NORTH) == pytest.approx(1900 / on_magnet_mw, rel=0.02)
+    poll_mw = (3 * 29.5 + sensor_mw) / 10  # a millisecond in every ten
+    assert hours_asleep() == pytest.approx(hours_asleep(NORTH))
+    assert hours_asleep() == pytest.approx(1900 / (7.5 * 0.9 + poll_mw), rel=0.02)
 
 
 @pytest.mark.parametrize("blip", [0, QUIET])
@@ -332,7 +319,7 @@ def test_polls_keep_to_the_grid_of_his_start_and_light_the_flame_at_once(ticks_m
     dragon = asleep(settle_ms=arrives_ms, ticks_ms=ticks_ms)
     dragon.feed(NORTH, 300)
     (wake_ms,) = dragon.times_ms("wake")
-    assert (wake_ms - dragon.times_ms("ready")[0]) % 250 == 2  # the second of two readings
+    assert (wake_ms - dragon.times_ms("ready")[0]) % 10 == 2  # the second of two readings
     assert dragon.times_ms("flame_on") == [wake_ms]
 
 

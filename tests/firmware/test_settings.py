@@ -44,7 +44,11 @@ def with_file(content):
 
 
 def test_format_1_opens_whole():
-    numbers, added_since, pins = [35, 80, 2060, 310, 230, 300], [0, 0], [27, -1, 2, 4, -1, 24, 25]
+    numbers, added_since, pins = (
+        [35, 80, 2060, 310, 230, 300],
+        [0, 0, 0],
+        [27, -1, 2, 4, -1, 24, 25],
+    )
     assert store.decode(FORMAT_1) == numbers + added_since + pins
 
 

@@ -93,23 +93,20 @@ class Select(Part):
         return ()
 
 
-class NoConsole(Part):
-    Console = staticmethod(lambda *parts: NoConsole())
-
-    def serve(self, wait_ms):
-        wait(wait_ms)
+class Rp2:
+    bootsel_button = staticmethod(lambda: 0)
 
 
 def main():
-    if "console" not in sys.argv:
-        sys.modules["edgar_firmware.console.commands"] = NoConsole
-    sys.modules.update({"machine": Machine, "time": Time, "select": Select})
+    sys.modules.update({"machine": Machine, "time": Time, "select": Select, "rp2": Rp2})
     gc.threshold(256)  # loading leaves garbage, which would cut so small a heap to pieces
     from edgar_firmware import app, events
 
     end_ms = signal.seek(0, 2) // 2 - 300
     reader = events.EventReader(app.ring)
     dragon = app.App()
+    if "console" in sys.argv:
+        dragon.load_console()
     dragon.start()
     minute = 0
     while Clock.now_ms < end_ms:

@@ -95,6 +95,9 @@ def test_each_variants_store_opens_whole_and_he_plays(name):
     )
     assert status(dragon)["settings"] == "stored"
     assert settings.items() <= client_of(dragon).settings().items()
+    if name.startswith(("ss49e", "steel")):  # stored uncalibrated, so he must be taught first
+        assert len(dragon.times_ms("learning")) == 1
+        client_of(dragon).store({"zero_counts": settings["zero_counts"]})
     dragon.feed(settings["zero_counts"] + settings["on_counts"], 10)
     assert len(dragon.times_ms("magnet_found")) == 1
 

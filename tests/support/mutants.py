@@ -4,9 +4,9 @@ from edgar_hardware.firmware import firmware_sources
 
 BROKEN_DETECTORS = {
     "blind to south poles": ("zero - on_counts + 1", "0"),
-    "twice the threshold": ("self._zero_counts = zero", "self._zero_counts = zero; on_counts *= 2"),
-    "half the threshold": ("self._zero_counts = zero", "self._zero_counts = zero; on_counts //= 2"),
-    "never lets go": ("zero + off_counts", "0"),
+    "twice the threshold": ("settings[schema.ON_COUNTS]", "settings[schema.ON_COUNTS] * 2"),
+    "half the threshold": ("settings[schema.ON_COUNTS]", "settings[schema.ON_COUNTS] // 2"),
+    "never lets go": ("zero + holds_counts", "0"),
 }
 
 

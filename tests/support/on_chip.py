@@ -47,6 +47,7 @@ _WEIGHED_MAIN = b"""
 import gc, micropython
 from edgar_firmware.app import App
 app = App()
+app.load_console()
 app.start()
 gc.collect()
 before = after = 0

@@ -4,10 +4,10 @@ import micropython
 
 from edgar_firmware import const
 from edgar_firmware.board import Board
+from edgar_firmware.button import Button
 from edgar_firmware.config.store import Store
-from edgar_firmware.console.commands import Console
 from edgar_firmware.control import Control
-from edgar_firmware.drivers import HallSensor, Led, Piezo
+from edgar_firmware.drivers import BootselButton, HallSensor, Led, Piezo
 from edgar_firmware.events import EventRing
 from edgar_firmware.play.dragon import Dragon
 from edgar_firmware.power import Power
@@ -15,9 +15,10 @@ from edgar_firmware.sampler import Sampler
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from edgar_firmware.console.commands import Console
     from edgar_firmware.drivers import Drivers
 
-_TURN_EVERY_MS = const(100)
+_TURN_EVERY_MS = const(50)  # no press of the button is shorter
 
 # At module level, so that it can still be read after a crash or Ctrl-C.
 ring = EventRing()
@@ -39,11 +40,12 @@ class App:
         self.sampler = Sampler(self.board, self.dragon)
         self.power = Power(self.board, self.dragon, self.sampler)
         self.control = Control(self.store, self.board, self.dragon, self.sampler, self.power, ring)
-        self.console = Console(
-            self.control, self.store, self.board, self.dragon, self.sampler, ring
-        )
+        self.button = Button(BootselButton(), self.control)
+        self.console: Console | None = None
 
     def start(self) -> None:
+        if self.board.read_usb_power() != 0:
+            self.load_console()
         self.board.start_watchdog()  # not earlier: only now does Ctrl-C stop it again
         self.power.start()
         self.control.return_to_sensor()
@@ -53,10 +55,34 @@ class App:
         if self.sampler.is_healthy():
             self.board.feed_watchdog()
         self.power.follow_supply()
+        self.button.poll()
+        if self.control.teacher and self.sampler.running and not self.dragon.asleep:
+            self.control.follow_lesson(self.control.teacher)
         if self.dragon.asleep:
-            self.power.poll_asleep(self.console.serve(0))
+            self.power.poll_asleep(self._serve(0))
         else:
-            self.console.serve(_TURN_EVERY_MS)
+            self._serve(_TURN_EVERY_MS)
+
+    def load_console(self) -> "Console":
+        """On battery nobody talks to him, and without the console he starts 50 ms sooner."""
+        from edgar_firmware.console.commands import Console
+
+        parts = self.control, self.store, self.board, self.dragon, self.sampler
+        self.console = Console(*parts, ring)
+        return self.console
+
+    def _serve(self, wait_ms: int) -> bool:
+        if self.console:
+            return self.console.serve(wait_ms)
+        if not self.board.wait_for_input(wait_ms):
+            return False
+        self.sampler.pass_on_interrupt()  # what follows a Ctrl-C is meant for the REPL
+        was_running = self.sampler.running
+        self.sampler.stop()  # loading holds samples up anyway
+        console = self.load_console()
+        if was_running:
+            self.sampler.start()
+        return console.serve(0)
 
     def shut_down(self, keep_watchdog: bool) -> None:
         self.sampler.stop()

@@ -1,5 +1,7 @@
 """The circuit board: its drivers, supply, status pins, clock, timer and watchdog."""
 
+import select
+import sys
 import time
 
 import machine
@@ -22,6 +24,12 @@ BATTERY_CLOCK_HZ = 48_000_000
 USB_CLOCK_HZ = 125_000_000
 
 _VSYS_FULL_SCALE_MV = const(3 * 3300)
+# On a Pico W these belong to the radio, and GP29 reads VSYS only while GP25 is high.
+_W_USB_GPIO = const(24)
+_W_SELECT_GPIO = const(25)
+_W_BATTERY_GPIO = const(29)
+_NO_SUPPLY_MV = const(1000)  # no RP2040 board runs on so little
+_USB_FROM_MV = const(3900)  # two fresh cells give less, and USB more
 _WATCHDOG_MS = const(2400)  # with the boot, a restart takes under 3 s
 _WATCHDOG_CTRL_CLEAR = 0x4005B000
 _WATCHDOG_ENABLE = 1 << 30
@@ -35,6 +43,10 @@ class Board:
         self.was_reset = machine.reset_cause() == machine.WDT_RESET
         self._make_drivers = make_drivers
         self._timer = machine.Timer(-1)
+        self._input = select.poll()
+        self._input.register(sys.stdin, select.POLLIN)
+        self.wait_for_input(0)  # the first call allocates
+        self.is_pico_w = False
         self._connect(settings)
 
     def _connect(self, settings: list[int]) -> None:
@@ -42,6 +54,13 @@ class Board:
         self._low_ripple = settings[schema.LOW_RIPPLE]
         battery = optional_pin(settings[schema.BATTERY_PIN], machine.Pin.IN)
         self._battery = machine.ADC(battery) if battery else None
+        self.is_pico_w = settings[schema.BATTERY_PIN] == _W_BATTERY_GPIO and self._probe_for_w()
+        self._usb_by_voltage = self.is_pico_w and settings[schema.USB_PIN] == _W_USB_GPIO
+        if self.is_pico_w:
+            settings = list(settings)
+            settings[schema.LOW_RIPPLE] = 0  # its pin would switch the radio on
+            if settings[schema.LED_PIN] == _W_SELECT_GPIO:
+                settings[schema.LED_PIN] = NO_PIN
         self._usb = optional_pin(settings[schema.USB_PIN], machine.Pin.IN)
         self.had_usb_power = False
         self._led = optional_pin(settings[schema.LED_PIN], machine.Pin.OUT)
@@ -50,6 +69,19 @@ class Board:
         pwm_outputs.clear()
         self._pwm_clock_hz = machine.freq()
         self.sensor, self.light, self.sound = self._make_drivers(settings)
+
+    def _probe_for_w(self) -> bool:
+        """On a W it leaves GP25 high. The radio stays off."""
+        if self.is_pico_w:  # found before a change of pins
+            machine.Pin(_W_SELECT_GPIO, machine.Pin.OUT, value=1)
+            return True
+        if self.read_battery_mv() >= _NO_SUPPLY_MV:
+            return False
+        radio_select = machine.Pin(_W_SELECT_GPIO, machine.Pin.OUT, value=1)
+        time.sleep_us(1000)
+        is_w = self.read_battery_mv() >= _NO_SUPPLY_MV
+        radio_select.value(is_w)
+        return is_w
 
     def is_wired_as(self, settings: list[int]) -> bool:
         same_pins = self._pins == settings[schema.FIRST_PIN :]
@@ -71,7 +103,10 @@ class Board:
 
     def read_usb_power(self) -> int:
         """1 with USB power and 0 without; -1 if the board has no USB pin."""
-        level = self._usb.value() if self._usb else -1
+        if self._usb_by_voltage:
+            level = int(self.read_battery_mv() >= _USB_FROM_MV)
+        else:
+            level = self._usb.value() if self._usb else -1
         self.had_usb_power |= level == 1
         return level
 
@@ -90,6 +125,11 @@ class Board:
             pwm.duty_u16(0)  # not deinit(), which can freeze a pin high
         self.set_led(False)
         self.set_test_point(False)
+
+    def wait_for_input(self, wait_ms: int) -> bool:
+        for _ready in self._input.ipoll(wait_ms):
+            return True
+        return False
 
     def start_timer(self, period_ms: int, callback: "Callable[[object], None]") -> None:
         self._timer.init(mode=machine.Timer.PERIODIC, period=period_ms, callback=callback)

@@ -1,19 +1,22 @@
-"""What a host can make the running dragon do: restart, take injected samples, store settings."""
+"""What a host or the button can make him do: restart, take samples, store settings, learn."""
 
 import time
 
 from edgar_firmware import const, events
+from edgar_firmware.config import schema
+from edgar_firmware.output_log import LoggedLight, LoggedSound
+from edgar_firmware.play import voice
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from edgar_firmware.board import Board
     from edgar_firmware.config.store import Store
-    from edgar_firmware.drivers import Light, Sound
+    from edgar_firmware.lesson.teacher import Teacher
     from edgar_firmware.play.dragon import Dragon
     from edgar_firmware.power import Power
     from edgar_firmware.sampler import Sampler
+
+_VOLUME_STEP = const(20)
 
 
 class Control:
@@ -32,6 +35,8 @@ class Control:
         self._sampler = sampler
         self.wake = power.wake
         self.injecting = False
+        self.teacher: Teacher | None = None
+        self._settings = list(store.values)  # those in force: stored, or a host's
         self._ring = ring
         self._logged_light = LoggedLight(board.light, self._log)
         self._logged_sound = LoggedSound(board.sound, self._log)
@@ -42,11 +47,11 @@ class Control:
 
     def park_for_injection(self, settings: list[int]) -> None:
         self._park(True)
-        self._dragon.configure(settings, False)
+        self._apply(settings)
 
     def return_to_sensor(self) -> None:
         self._park(False)
-        self._apply_stored_settings()
+        self._apply(self._store.values)
         self.restart()
 
     def save_settings(self, settings: list[int]) -> None:
@@ -59,11 +64,70 @@ class Control:
             self._board.rewire(settings)
             self.return_to_sensor()
         elif not self.injecting:
-            # Stop sampling meanwhile, or a sample could find a magnet that is then forgotten.
-            self.wake()
-            self._sampler.stop()
-            self._apply_stored_settings()
-            self._sampler.start()
+            self._switch_to(settings)
+
+    def follow_lesson(self, teacher: "Teacher") -> None:
+        event = teacher.listen()
+        if event == events.LEARNED:
+            settings = list(self._settings)
+            settings[schema.ZERO_COUNTS] = teacher.trip.zero
+            settings[schema.ON_COUNTS], settings[schema.OFF_COUNTS] = teacher.trip.thresholds
+            settings[schema.LEARN] = 0
+            if self._keep(settings):
+                teacher.tell(events.LEARNED, voice.CHEER)
+            else:
+                teacher.tell(events.LEARN_FAILED, voice.DAMAGED_GREETING)
+        elif event and not self._settings[schema.LEARN]:
+            self._switch_to(self._settings)
+
+    def begin_lesson(self) -> None:
+        """It ends at the first groan, and leaves the settings as they were."""
+        self._switch_to(self._settings, begin_lesson=True)
+
+    def step_volume(self) -> None:
+        settings = list(self._settings)
+        settings[schema.VOLUME] = (settings[schema.VOLUME] % 100 // _VOLUME_STEP + 1) * _VOLUME_STEP
+        if self._store.state == b"damaged":  # storing would end the warning, and mend nothing
+            self._switch_to(settings)
+        else:
+            self._keep(settings)
+        with self._sampler:
+            self._dragon.announce(0, voice.GREETING)
+
+    def _keep(self, settings: list[int]) -> bool:
+        """Store and use them; a host's hold for its run only. False if the flash refuses."""
+        self.wake()
+        self._sampler.stop()  # writing flash holds samples up anyway
+        try:
+            if not self.injecting:
+                self._board.feed_watchdog()
+                self._store.save(settings)
+        except OSError:
+            self._switch_to(self._settings)
+            return False
+        self._switch_to(settings)
+        return True
+
+    def _switch_to(self, settings: list[int], begin_lesson: bool = False) -> None:
+        # Stop sampling meanwhile, or a sample could find a magnet that is then forgotten.
+        self.wake()
+        self._sampler.stop()
+        self._apply(settings, begin_lesson)
+        self._sampler.start()
+
+    def _apply(self, settings: list[int], begin_lesson: bool = False) -> None:
+        for index in range(len(settings)):  # in place, which allocates nothing
+            self._settings[index] = settings[index]
+        learning = begin_lesson or settings[schema.LEARN] == 1
+        damaged = self._store.state == b"damaged" and not self.injecting
+        self._dragon.configure(settings, damaged, learning)
+        self.teacher = self._sampler.listener = None
+        if learning:
+            # Only now, so that it does not lengthen the boot of a dragon who has been taught.
+            from edgar_firmware.lesson.teacher import Teacher
+
+            self.teacher = Teacher(self._dragon, self._sampler, settings[schema.VARIANT])
+            self._sampler.listener = self.teacher.samples.append
 
     def _park(self, injecting: bool) -> None:
         self.wake()
@@ -80,42 +144,3 @@ class Control:
 
     def _log(self, code: int, value: int) -> None:
         self._ring.add(self._dragon.event_clock_ms(), code, value)
-
-    def _apply_stored_settings(self) -> None:
-        self._dragon.configure(self._store.values, self._store.state == b"damaged")
-
-
-class LoggedLight:
-    """Wraps the driver for a host that injects samples, which has no other way to see the pin."""
-
-    def __init__(self, driver: "Light", log: "Callable[[int, int], None]") -> None:
-        self.driver = driver
-        self._log = log
-
-    def set(self, duty: int) -> None:
-        self.driver.set(duty)
-        self._log(events.FLAME_DUTY, self.duty())
-
-    def duty(self) -> int:
-        return self.driver.duty()
-
-
-class LoggedSound:
-    def __init__(self, driver: "Sound", log: "Callable[[int, int], None]") -> None:
-        self.driver = driver
-        self._log = log
-
-    def set(self, hz: int, duty: int) -> None:
-        was_silent = not self.duty()
-        self.driver.set(hz, duty)
-        duty = self.duty()
-        if duty:
-            self._log(events.SOUND_HZ, self.hz())
-        if was_silent or not duty:
-            self._log(events.SOUND_DUTY, duty)
-
-    def hz(self) -> int:
-        return self.driver.hz()
-
-    def duty(self) -> int:
-        return self.driver.duty()

@@ -8,6 +8,7 @@ import sys
 import time
 
 import machine
+import rp2
 
 from edgar_firmware import const
 from edgar_firmware.config import schema
@@ -128,3 +129,8 @@ class Piezo:
 
     def duty(self) -> int:
         return self._pwm.duty_u16()
+
+
+class BootselButton:
+    def is_down(self) -> bool:
+        return rp2.bootsel_button() == 1

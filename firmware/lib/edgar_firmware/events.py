@@ -15,6 +15,9 @@ NAMES = (
     "sleep",
     "wake",
     "settings_damaged",
+    "learning",
+    "learned",
+    "learn_failed",
     # PWM state as read back from the hardware. These carry a value, and are logged only for a
     # host that injects samples, since it has no other way to see the pins.
     "flame_duty",
@@ -22,7 +25,8 @@ NAMES = (
     "sound_hz",
 )
 READY, MAGNET_FOUND, MAGNET_LOST, SENSOR_FAULT, SENSOR_OK, BATTERY_LOW = range(1, 7)
-SLEEP, WAKE, SETTINGS_DAMAGED, FLAME_DUTY, SOUND_DUTY, SOUND_HZ = range(7, 13)
+SLEEP, WAKE, SETTINGS_DAMAGED, LEARNING, LEARNED, LEARN_FAILED = range(7, 13)
+FLAME_DUTY, SOUND_DUTY, SOUND_HZ = range(13, 16)
 
 SLOTS = const(128)
 # The writer interrupts readers, so they keep clear of the slots that it fills next.

@@ -12,10 +12,9 @@ if TYPE_CHECKING:
     from edgar_firmware.play.dragon import Dragon
     from edgar_firmware.sampler import Sampler
 
-# How often a sleeping dragon reads his sensor. On a magnet he must catch the gap to the next one,
-# which lasts about 20 ms at 1 m/s: afterwards the reading may be the same as before.
-_POLL_MS = const(250)
-_POLL_ON_MAGNET_MS = const(10)
+# How often a sleeping dragon reads his sensor. Two readings must fall on a magnet, and a weak one
+# passes in 15 ms at 1 m/s and 5 mm off centre.
+_POLL_MS = const(10)
 
 
 class Power:
@@ -75,8 +74,7 @@ class Power:
     def _plan_poll(self) -> None:
         # Align polls to a fixed grid from the start, so that wake-up time does not accumulate.
         self._board.sensor.power_down()
-        period_ms = _POLL_ON_MAGNET_MS if self._dragon.detector.pole else _POLL_MS
-        wait_ms = -(ms_since(self._started_ms) + SENSOR_SETTLE_MS) % period_ms
+        wait_ms = -(ms_since(self._started_ms) + SENSOR_SETTLE_MS) % _POLL_MS
         self._next_poll_ms = time.ticks_add(time.ticks_ms(), wait_ms)
 
     def _wake_or_sleep_on(self, first: int) -> None:

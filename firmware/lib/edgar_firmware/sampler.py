@@ -23,6 +23,7 @@ class Sampler:
         self._dragon = dragon
         # While a host injects or records, samples come through this. It may say -1: none yet.
         self.read_for_host: Callable[[], int] | None = None
+        self.listener: Callable[[int], None] | None = None  # a lesson hears every sample
         self._callback = self._sample  # bound now, since binding a method allocates
         self.running = self.held = False
         self._overdue = self._sampled = self._failed = self._interrupted = False
@@ -37,6 +38,8 @@ class Sampler:
             counts = self.read_for_host() if self.read_for_host else self._board.sensor.read()
             if counts < 0:
                 return
+            if self.listener:
+                self.listener(counts)
             dragon = self._dragon
             scheduler = dragon.scheduler
             dragon.counts = counts

@@ -33,6 +33,10 @@ FirmwareFolder = Annotated[
         help="A folder laid out as the project's firmware/; else the installed firmware.",
     ),
 ]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[KEY=VALUE]...", help="All are stored, or none. As in volume=40."),
+]
 Rig = Annotated[
     bool, typer.Option("--rig", help="The test rig's firmware instead of the dragon's.")
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from edgar_firmware.config.schema import HIGHEST_PIN, NO_PIN, pwm_slice
-from edgar_hardware.calibration.thresholds import why_unusable
+from edgar_hardware.calibration import why_unusable
 from edgar_hardware.errors import InputError
 from edgar_hardware.schemas import OUR_SCHEMA, Schema
 from edgar_hardware.settings import (
@@ -16,13 +16,18 @@ from edgar_hardware.settings import (
     format_assignments,
     with_names,
 )
-from edgar_hardware.variants import VARIANTS, variant_of
+from edgar_hardware.variants import DETECTOR_KEYS, VARIANTS, variant_of
 from edgar_host.device.link.client import Client
 
 DAMAGED = (
     "the stored settings are damaged, so he plays on the defaults; "
     "store yours again, or run `edgar settings --reset`"
 )
+TEACH = (
+    "rest him on the start field for 2 s, slide him over a magnet and back, and rest him again "
+    "until he cheers; or run `edgar calibrate`"
+)
+UNTAUGHT = f"he gives no fire until he is taught; {TEACH}"
 _WERE_DAMAGED = "The stored settings were damaged. All that you did not name are the defaults now."
 
 
@@ -78,6 +83,8 @@ def _tell_what_was_replaced(
     before: Settings, after: Settings, typed: Settings, reset: bool, tell: Callable[[str], None]
 ) -> None:
     lost = {key: before[key] for key in after if after[key] != before[key] and key not in typed}
+    if lost.keys() <= {"learn"} or (lost.get("learn") == 0 and lost.keys() & DETECTOR_KEYS):
+        lost.pop("learn", None)  # it follows the thresholds
     if any(value != DEFAULT_SETTINGS.get(key) for key, value in lost.items()):
         pins = ", his own pins among them" if lost.keys() & PIN_KEYS else ""
         tell(
@@ -94,7 +101,9 @@ def _warnings(settings: Settings, changes: Settings, before: Settings) -> Iterat
         return
     if settings["variant"] != before["variant"] and "on_counts" not in changes:
         yield f"the thresholds stay; `edgar settings --variant {variant.name}` stores its own too"
-    if reason := why_unusable(settings):
+    if settings.get("learn"):
+        yield UNTAUGHT
+    elif reason := why_unusable(settings):
         yield reason
     elif variant.awaits_calibration(settings):
         yield f"{variant.name} needs calibration; run `edgar calibrate` once he is assembled"

@@ -13,6 +13,7 @@ class Capability(Enum):
     CONSOLE = "hear what the firmware prints"
     READ_PINS = "see pins that it has no wire to"
     DRIVE_PINS = "drive an input pin"
+    BUTTON = "press the BOOTSEL button"
     RECORD_SENT = "record what goes to a UART or to NeoPixels"
     SETTINGS = "change the dragon's settings"
     REWIRE = "change the dragon's wiring"

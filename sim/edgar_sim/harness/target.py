@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from edgar_hardware.boards import PICO, BoardType
 from edgar_hardware.firmware import Firmware, load_firmware
 from edgar_hardware.schemas import Schema, schema_of
 from edgar_hardware.settings import DEFAULT_SETTINGS, Settings, stored_files
@@ -29,6 +30,7 @@ class Conditions:
     usb_power: bool = False
     ticks_ms: int = 0
     firmware: Firmware = field(default_factory=load_firmware)
+    board: BoardType = PICO
 
     @property
     def schema(self) -> Schema:
@@ -97,6 +99,9 @@ class Target(ABC):
         raise NotImplementedError
 
     def set_input(self, gpio: int, level: int) -> None:
+        raise NotImplementedError
+
+    def set_button(self, down: bool) -> None:
         raise NotImplementedError
 
     def write(self, data: bytes) -> None:

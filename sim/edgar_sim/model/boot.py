@@ -73,7 +73,7 @@ class Boot:
             "micropython": lambda: micropython_module(self.core, console.kbd_intr),
             "neopixel": lambda: neopixel_module(self.pads),
             "os": files.os_module,
-            **dict.fromkeys(("rp2", "_rp2"), lambda: rp2_module(dma)),
+            **dict.fromkeys(("rp2", "_rp2"), lambda: rp2_module(dma, circuit)),
             "select": console.select_module,
             "sys": lambda: console.sys_module(self.loader.modules, self._traceback_of),
             "time": lambda: time_module(self.core),

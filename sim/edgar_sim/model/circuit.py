@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from edgar_hardware.boards import RADIO_SELECT_GPIO, USB_VSYS_V
 from edgar_hardware.variants import variant_of
 from edgar_sim.harness import energy
 from edgar_sim.harness.outputs import Outputs
@@ -26,7 +27,8 @@ class Circuit:
         self.usb_power = conditions.usb_power
         self.usb_mounted = False  # MicroPython has seen a computer since the last reset
         self.battery_counts = vsys_counts(GOOD_BATTERY_V)
-        self.warning_led = False
+        self.warning_led = self.button_down = False
+        self.has_radio = conditions.board.has_radio
         self.signal: Sequence[int] = ()
         self.signal_from_ms = 0
         self.sensor_valid_from_ms = NEVER_MS
@@ -34,6 +36,14 @@ class Circuit:
     @property
     def sensor_powered(self) -> bool:
         return self.sensor_valid_from_ms != NEVER_MS
+
+    @property
+    def vsys_counts(self) -> int:
+        """What the battery pin reads."""
+        if not self.has_radio:
+            return self.battery_counts
+        counts = vsys_counts(USB_VSYS_V) if self.usb_power else self.battery_counts
+        return counts if self.probe.pin_duties.get(RADIO_SELECT_GPIO) else 0
 
     def present(self, counts: Counts, from_ms: int) -> None:
         self.usb_mounted |= self.usb_power
@@ -56,9 +66,8 @@ class Circuit:
 
     def level(self, gpio: int, if_open: int) -> int:
         """What the circuit holds an input at."""
-        return self.inputs.get(
-            gpio, int(self.usb_power) if gpio == self.pins["usb_pin"] else if_open
-        )
+        senses_usb = gpio == self.pins["usb_pin"] and not self.has_radio
+        return self.inputs.get(gpio, int(self.usb_power) if senses_usb else if_open)
 
     def drive(self, gpio: int, duty: float, hz: float, now_ms: int) -> None:
         if not self.outputs.drive(now_ms, gpio, duty, hz):
@@ -69,7 +78,7 @@ class Circuit:
             self.meter.set_load("flame", energy.FLAME_MW * duty, now_ms)
         elif gpio == self.pins["sound_pin"]:
             self.meter.set_load("piezo", energy.PIEZO_MW_PER_HZ * self.probe.sound_hz, now_ms)
-        elif gpio == self.pins["led_pin"]:
+        elif gpio == self.pins["led_pin"] and not (self.has_radio and gpio == RADIO_SELECT_GPIO):
             self.warning_led = duty > 0
             self.meter.set_load("led", energy.WARNING_LED_MW * duty, now_ms)
 

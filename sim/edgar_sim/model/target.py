@@ -60,6 +60,9 @@ class ModelTarget(Target):
     def set_battery(self, vsys_v: float) -> None:
         self.circuit.battery_counts = vsys_counts(vsys_v)
 
+    def set_button(self, down: bool) -> None:
+        self.circuit.button_down = down
+
     def set_input(self, gpio: int, level: int) -> None:
         self.circuit.inputs[gpio] = level
         if self.boot:

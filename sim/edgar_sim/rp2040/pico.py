@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rp2040py.peripherals.watchdog import TIMER
 
 from edgar_hardware import boot_rom, flash_files, uf2
-from edgar_hardware.boards import PICO, VSYS_DIVIDER
+from edgar_hardware.boards import PICO, RADIO_SELECT_GPIO, USB_VSYS_V, VSYS_DIVIDER
 from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V, adc_channel
 from edgar_sim.rp2040.chip import Chip, WatchdogState
 from edgar_sim.rp2040.console import Console
@@ -16,6 +16,7 @@ from edgar_sim.rp2040.outputs import Output, Outputs
 _USB_POWER_GPIO = PICO.gpio("usb_pin") or 0
 _VSYS_CHANNEL = adc_channel(PICO.gpio("battery_pin") or 0)
 _VSYS_COUNTS_PER_V = ADC_CODES / SUPPLY_V / VSYS_DIVIDER
+_FLASH_SELECT = 1
 _NS_PER_MS = 1e6
 
 
@@ -33,6 +34,7 @@ class Pico:
     `on_output(t_ms, gpio, duty, hz)` hears of every change on any pin, PWM or plain.
     What DMA writes to a PWM goes to `on_stream` instead, with the same arguments.
     `usb_host` decides whether a computer is attached; `usb_power` only drives GP24.
+    `has_radio` makes it a Pico W, whose radio stays off.
     With `flash_cache`, each miss of the flash cache costs the core time.
     """
 
@@ -44,6 +46,7 @@ class Pico:
         usb_host: bool = True,
         usb_power: bool = False,
         flash_cache: bool = False,
+        has_radio: bool = False,
     ) -> None:
         self.console = Console()
         self.analog: dict[int, Callable[[float], int]] = {}
@@ -54,7 +57,8 @@ class Pico:
         self.watchdog_timeouts = 0  # those that the program did not ask for
         self.in_bootloader = False
         self._usb_host = usb_host
-        self._inputs = {_USB_POWER_GPIO: usb_power}
+        self._has_radio = has_radio
+        self._inputs: dict[int, bool] = {}
         self._flash_cache = flash_cache
         self._flash = bytearray(flash or uf2.ERASED * uf2.FLASH_BYTES)
         self._chip: Chip | None = None
@@ -62,6 +66,7 @@ class Pico:
         self._reported: dict[int, Output | None] = {}  # None after a stream
         self._boot_ns = self._now_ns = 0.0
         self._counted_ns = self._awake_ns = self._longest_ns = 0.0
+        self.set_usb_power(usb_power)
         if image is None:
             self.power_on()
         else:
@@ -131,7 +136,14 @@ class Pico:
             self._chip.rp2040.gpio[gpio].set_input_value(level)
 
     def set_usb_power(self, present: bool) -> None:
-        self.set_input(_USB_POWER_GPIO, present)
+        self._usb_power = present
+        self.set_input(_USB_POWER_GPIO, present and not self._has_radio)
+
+    def set_button(self, down: bool) -> None:
+        """BOOTSEL shorts the flash's select line."""
+        if self._chip:
+            select = self._chip.rp2040.qspi[_FLASH_SELECT]
+            select.set_input_value(False) if down else select.release_input()
 
     def unplug(self) -> None:
         """Pull the USB cable. The chip gets no disconnect event; the host just stops."""
@@ -189,8 +201,17 @@ class Pico:
         if source := self.analog.get(channel):
             counts = int(source(self.now_ms))
         else:
-            counts = round(self.vsys_v * _VSYS_COUNTS_PER_V) if channel == _VSYS_CHANNEL else 0
+            counts = (
+                round(self._vsys_at_pin_v() * _VSYS_COUNTS_PER_V) if channel == _VSYS_CHANNEL else 0
+            )
         return min(max(counts, 0), ADC_CODES - 1)
+
+    def _vsys_at_pin_v(self) -> float:
+        if not self._has_radio:
+            return self.vsys_v
+        return (USB_VSYS_V if self._usb_power else self.vsys_v) * self.output(
+            RADIO_SELECT_GPIO
+        ).duty
 
     def _report_outputs(self) -> None:
         driven = self._outputs.driven() if self._outputs else []

@@ -16,6 +16,7 @@ from edgar_sim.scenario.steps import (
     ExpectEvent,
     Fault,
     Place,
+    Press,
     SetPin,
     Slide,
     Step,
@@ -45,13 +46,13 @@ class Route:
                 field = cave.field_named(step.place)
                 step = step.model_copy(update={"place": field})
                 pose = hand.carry(pose, points_mm(self._setup, step)[0])[-1]
-            case Wait():
-                pose = pose._replace(t_ms=pose.t_ms + step.wait_ms)
+            case Wait(wait_ms=duration_ms) | Press(press_ms=duration_ms):
+                pose = pose._replace(t_ms=pose.t_ms + duration_ms)
             case ExpectEvent():
                 event = match_name("event", step.expect_event, self._setup.conditions.event_names)
                 step = step.model_copy(update={"expect_event": event})
         if pose.t_ms > limits.SIMULATED_MS:
-            key = "wait_ms" if isinstance(step, Wait) else "this move"
+            key = {Wait: "wait_ms", Press: "press_ms"}.get(type(step), "this move")
             raise InputError(
                 f"{key} takes the run past the limit of {limits.SIMULATED_MS // 3_600_000} hours "
                 "of simulated time; shorten it"
@@ -92,6 +93,10 @@ def perform(step: Step, setup: Setup, scene: Scene) -> None:
             scene.set_fault(step.fault)
         case Battery():
             scene.target.set_battery(step.battery_v)
+        case Press():
+            scene.target.set_button(True)
+            scene.wait(step.press_ms)
+            scene.target.set_button(False)
         case SetPin():
             scene.target.set_input(step.set_pin, step.level)
 

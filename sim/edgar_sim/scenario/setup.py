@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from edgar_hardware.boards import chosen_settings
+from edgar_hardware.boards import board_named
 from edgar_hardware.errors import InputError, match_name, prefix_errors
 from edgar_hardware.files.toml import (
     FORMAT_VERSION,
@@ -95,9 +95,9 @@ def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = No
     schema = schema_of(firmware)
     variant = _variant(table, schema)
     with prefix_errors("board"):
-        chosen = chosen_settings(variant.name, table.board)
+        board = board_named(table.board)
     # Where variant and board change nothing, a fork's own defaults hold.
-    stored = dict(chosen.items() - DEFAULT_SETTINGS.items())
+    stored = dict((variant.settings | board.settings).items() - DEFAULT_SETTINGS.items())
     with prefix_errors("settings"):
         settings = check_settings(table.settings, stored, schema)
     return Setup(
@@ -106,7 +106,7 @@ def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = No
         arrangement if table.magnets is None else None,
         tuple(magnets_mm),
         _build(table, variant),
-        Conditions(settings, table.usb_power, table.ticks_ms, firmware),
+        Conditions(settings, table.usb_power, table.ticks_ms, firmware, board),
         frozenset(table.model_fields_set),
     )
 

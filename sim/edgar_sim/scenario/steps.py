@@ -47,6 +47,10 @@ class SetPin(Section):
     level: _Level
 
 
+class Press(Section):
+    press_ms: float = Field(gt=0)
+
+
 class Expect(Section):
     expect: Annotated[str, keyword("fire", "dark", "sound", "silence")]
 
@@ -77,7 +81,7 @@ class ExpectEvent(Section):
 
 
 Expectation = Expect | ExpectMagnets | ExpectPin | ExpectHz | ExpectEvent
-Step = Switch | Slide | Place | Wait | Fault | Battery | SetPin | Expectation
+Step = Switch | Slide | Place | Wait | Fault | Battery | SetPin | Press | Expectation
 
 _KINDS: tuple[type[Step], ...] = Step.__args__
 _BY_ACTION = {next(iter(kind.model_fields)): kind for kind in _KINDS}
@@ -115,6 +119,8 @@ def describe(step: Step) -> str:
             words = f"place on {step.place}"
         case Wait():
             return f"wait {step.wait_ms:.10g} ms"
+        case Press():
+            return f"press BOOTSEL for {step.press_ms:.10g} ms"
         case ExpectHz(expect_hz=[lowest, highest]):
             return f"expect_hz {lowest:g} to {highest:g}"
         case _:

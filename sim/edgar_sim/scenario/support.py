@@ -4,7 +4,7 @@ from edgar_hardware.errors import prefix_errors
 from edgar_sim.harness.capabilities import Capability, Profile
 from edgar_sim.scenario.file import Scenario
 from edgar_sim.scenario.setup import Setup
-from edgar_sim.scenario.steps import Battery, ExpectEvent, ExpectPin, SetPin, Step
+from edgar_sim.scenario.steps import Battery, ExpectEvent, ExpectPin, Press, SetPin, Step
 
 _INPUTS_ON_THE_BOARD = ("battery_pin", "usb_pin")
 _SEEN_FROM_OUTSIDE = ("flame_", "sound_", "magnet_")
@@ -22,6 +22,8 @@ def check_scenario(profile: Profile, scenario: Scenario) -> None:
 def check_setup(profile: Profile, setup: Setup) -> None:
     if "ticks_ms" in setup.given_keys:
         profile.require(Capability.SET_CLOCK, "ticks_ms")
+    if setup.conditions.board.has_radio:
+        profile.require(Capability.REWIRE, "board")
     if setup.conditions.usb_power:
         profile.require(Capability.USB_POWER, "usb_power")
     for key, value in setup.conditions.changed_settings.items():
@@ -44,6 +46,8 @@ def check_step(profile: Profile, setup: Setup, step: Step) -> None:
             profile.require(Capability.BATTERY_VOLTAGE, "battery_v")
         case SetPin():
             profile.require(Capability.DRIVE_PINS, "set_pin")
+        case Press():
+            profile.require(Capability.BUTTON, "press_ms")
         case ExpectPin():
             check_pin(profile, setup, step.expect_pin)
         case ExpectEvent():

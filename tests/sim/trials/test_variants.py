@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from edgar_hardware.calibration.thresholds import why_unusable
+from edgar_hardware.calibration import why_unusable
 from edgar_hardware.errors import InputError
 from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_hardware.supply import REFERENCE_GAIN

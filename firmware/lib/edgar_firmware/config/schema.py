@@ -31,6 +31,7 @@ OFF_COUNTS = _number("off_counts", 223, 1, 4094, "no fire below this")  # 6 mT
 IDLE_S = _number("idle_s", 600, 2, 86400, "idle time before sleep")
 VARIANT = _number("variant", 0, 0, 255, "sensor and plates")  # kept for the host, which names it
 LOW_RIPPLE = _number("low_ripple", 0, 0, 1, "1 = steadier 3V3")
+LEARN = _number("learn", 0, 0, 1, "1 = waits to be taught")
 
 FIRST_PIN = len(SCHEMA)  # all that follow are pins; the defaults are the reference build's
 SENSOR_PIN = _pin("sensor_pin", 26, "Hall sensor's output", analog=True)
@@ -44,6 +45,9 @@ LED_PIN = _pin("led_pin", 25, "warning LED", optional=True)
 
 # High while he is on a magnet, for a test rig or a scope. A pin setting may take it over.
 TEST_POINT_GPIO = 21
+
+STEEL_VARIANT = 3
+COUNTS = (ZERO_COUNTS, ON_COUNTS, OFF_COUNTS)  # storing one of them sets `learn` to 0
 
 KEYS = [row[0] for row in SCHEMA]
 DEFAULTS = [row[1] for row in SCHEMA]

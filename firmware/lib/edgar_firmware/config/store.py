@@ -4,7 +4,7 @@ import os
 from binascii import crc32
 
 from edgar_firmware import const
-from edgar_firmware.config.schema import DEFAULTS, KEYS, first_broken
+from edgar_firmware.config.schema import COUNTS, DEFAULTS, KEYS, LEARN, VARIANT, first_broken
 
 # In a folder of their own: each save lengthens its folder's log, and every import reads the root's.
 _FOLDER = "/settings"
@@ -12,6 +12,8 @@ FILE = "/settings/current"
 _SCRATCH = "/settings/next"
 _HEADER = b"edgar-settings 1\n"
 _LONGEST_BYTES = const(1024)
+# By variant: the counts that a dragon who was never calibrated stored before there was `learn`.
+_UNTAUGHT = {2: [2048, 91, 57], 3: [3212, 60, 30]}
 _ENOENT = const(2)
 _EEXIST = const(17)
 
@@ -32,6 +34,8 @@ def decode(data: bytes) -> list[int]:
         key, value = line.split("=")
         if key in KEYS:
             values[KEYS.index(key)] = int(value)
+    if b"\nlearn=" not in body:
+        values[LEARN] = int([values[key] for key in COUNTS] == _UNTAUGHT.get(values[VARIANT]))
     if first_broken(values) >= 0:
         raise ValueError
     return values

@@ -125,6 +125,8 @@ class Console:
         reply.field(b" battery_mv=", board.read_battery_mv())
         reply.field(b" usb=", board.read_usb_power())
         reply.word(b" settings=", self._store.state)
+        reply.field(b" learning=", int(dragon.learning))
+        reply.field(b" pico_w=", int(board.is_pico_w))
         reply.word(b" boot=", b"reset" if board.was_reset else b"power")
 
     def _events(self) -> None:
@@ -194,6 +196,7 @@ class SettingsCommands:
         draft = self._draft
         for index in range(len(draft)):
             draft[index] = base[index]
+        names_learn = names_counts = False
         while request.next_word():
             index = request.word_index(self._keys)
             if not 0 <= index < key_count:
@@ -203,6 +206,10 @@ class SettingsCommands:
             draft[index] = schema.NO_PIN if request.word_is(b"none") else request.word_number()
             if draft[index] < 0 and not request.word_is(b"none"):
                 return self._refuse(b"bad_value", index)
+            names_learn |= index == schema.LEARN
+            names_counts |= index in schema.COUNTS
+        if names_counts and not names_learn:
+            draft[schema.LEARN] = 0
         index = schema.first_broken(draft)
         return index < 0 or self._refuse(schema.broken_rule(draft, index), index)
 

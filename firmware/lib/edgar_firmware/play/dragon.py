@@ -12,6 +12,7 @@ from edgar_firmware.play.health import HIGHEST_COUNTS, LOWEST_COUNTS, BatteryWat
 from edgar_firmware.play.scheduler import Scheduler
 
 _TEST_FLAME_MS = const(1000)
+_REMIND_EVERY_MS = const(30_000)
 _RELIGHT_AFTER_MS = const(8)  # after waking: time to notice that the magnet has gone
 
 
@@ -29,9 +30,10 @@ class Dragon:
         self._voice = voice.Voice(board, scheduler)
         self._flame = Flame(board, scheduler)
         self._check_job = scheduler.add(self._check)
+        self._remind_job = scheduler.add(self._remind)
         self._sleep_job = scheduler.add(self._sleep_if_idle)
         self.counts = self._slept_on_counts = self._moved_counts = 0
-        self.asleep = self._settings_damaged = False
+        self.asleep = self.learning = self._settings_damaged = False
         self._idle_limit_ms = self._idle_since_ms = self.unfinished_event = 0
 
     def react(self, event: int) -> None:
@@ -58,16 +60,21 @@ class Dragon:
             self._voice.cancel_roar()
             self._idle_since_ms = ticks_ms()
         elif event == events.READY:
-            self._voice.play(voice.DAMAGED_GREETING if self._settings_damaged else voice.GREETING)
+            if self._settings_damaged:
+                self._warn(voice.DAMAGED_GREETING)
+            self._voice.play(voice.GREETING)
         else:
             self._show_warning()
             if event == events.SENSOR_FAULT:
-                self._voice.play(voice.SENSOR_WARNING)
+                self._warn(voice.SENSOR_WARNING)
 
-    def configure(self, settings: list[int], damaged: bool) -> None:
-        self.detector.configure(
-            settings[schema.ZERO_COUNTS], settings[schema.ON_COUNTS], settings[schema.OFF_COUNTS]
-        )
+    def configure(self, settings: list[int], damaged: bool, learning: bool) -> None:
+        """While he is learning he gives no fire."""
+        self.learning = learning
+        self.detector.configure(settings, learning)
+        if learning:
+            self._flame.put_out()
+            self._board.set_test_point(False)
         self._flame.set_brightness(settings[schema.BRIGHTNESS])
         self._voice.set_volume(settings[schema.VOLUME])
         self._moved_counts = settings[schema.OFF_COUNTS]
@@ -89,7 +96,7 @@ class Dragon:
     def stop_outputs(self) -> None:
         self.unfinished_event = 0
         self._flame.put_out()
-        self._voice.play(voice.SILENCE)
+        self._voice.stop()
 
     def reset_idle_timer(self) -> None:
         self._idle_since_ms = ticks_ms()
@@ -98,8 +105,8 @@ class Dragon:
         """Whether this reading shows a change of magnet or sensor health since sleep began."""
         if not LOWEST_COUNTS <= counts <= HIGHEST_COUNTS:
             return not self.detector.health.faulty
-        # Polling can miss the gap between two magnets, so wake on a change of level too.
-        if self.detector.pole and abs(counts - self._slept_on_counts) > self._moved_counts:
+        # Polling can miss the gap between two magnets, so wake on any change of level.
+        if abs(counts - self._slept_on_counts) > self._moved_counts:
             return True
         return self.detector.health.blind or not self.detector.agrees_with(counts)
 
@@ -111,6 +118,13 @@ class Dragon:
         """Light the flame for one second; on a magnet, keep it lit."""
         self._flame.ignite(NEVER_MS if self.detector.pole else _TEST_FLAME_MS)
 
+    def announce(self, event: int, tune: tuple[int, ...]) -> None:
+        """For the lesson and the button. A tune that goes with an event is played whole."""
+        if event:
+            self._log(event)
+        if tune:
+            (self._voice.play_whole if event else self._voice.play)(tune)
+
     def test_sound(self) -> None:
         self._voice.play(voice.TEST_TONE)
 
@@ -118,14 +132,30 @@ class Dragon:
         if self._battery.feed(self._board.read_battery_mv()):
             self._log(events.BATTERY_LOW)
             self._show_warning()
-            self._voice.play(voice.BATTERY_WARNING)
+            self._warn(voice.BATTERY_WARNING)
         elif not self._flame.lit and self.detector.pole and self.detector.agrees_with(self.counts):
             self._flame.ignite(NEVER_MS)  # relight after waking on the same magnet
         return self._battery.next_reading_in_ms
 
+    def _warn(self, tune: tuple[int, ...]) -> None:
+        self._voice.play_whole(tune)
+        self.scheduler.run_in(self._remind_job, _REMIND_EVERY_MS)
+
+    def _remind(self) -> int:
+        """Repeat every warning that still holds."""
+        if self.detector.health.faulty:
+            self._voice.play_whole(voice.SENSOR_WARNING)
+        if self._battery.still_low:
+            self._voice.play_whole(voice.BATTERY_WARNING)
+        if self._settings_damaged:
+            self._voice.play_whole(voice.DAMAGED_GREETING)
+        return _REMIND_EVERY_MS
+
     def _sleep_if_idle(self) -> int:
         if (left_ms := self._idle_limit_ms - ms_since(self._idle_since_ms)) > 0:
             return left_ms
+        if self._voice.insists:
+            return voice.NOTE_MS
         self.asleep = True
         self._slept_on_counts = self.counts
         self.scheduler.run_in(self._check_job, NEVER_MS)
@@ -143,7 +173,7 @@ class Dragon:
 
     def _show_warning(self) -> None:
         trouble = self.detector.health.faulty or self._battery.low or self._settings_damaged
-        self._board.set_led(trouble and not self.asleep)
+        self._board.set_led((trouble or self.learning) and not self.asleep)
 
     def _log(self, event: int) -> None:
         self._ring.add(self.event_clock_ms(), event)

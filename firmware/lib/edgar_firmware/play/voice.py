@@ -1,5 +1,7 @@
 """Edgar's sounds, played a note at a time so that sensing never waits."""
 
+from collections import deque
+
 from edgar_firmware import const
 from edgar_firmware.play import NEVER_MS
 
@@ -10,6 +12,8 @@ if TYPE_CHECKING:
 
 NOTE_MS = 24
 _ROAR_AFTER_MS = const(600)
+_MOST_WAITING = const(4)
+_BETWEEN_TUNES_MS = const(300)
 
 # A tune is the pitch of each note in Hz; 0 is a rest.
 GREETING = (1400, 1750, 2100, 2450, 2800, 2800)
@@ -24,6 +28,14 @@ BATTERY_WARNING = (1800,) * 7 + (1350,) * 7 + (900,) * 10
 DAMAGED_GREETING = (2800, 2450, 2100, 1750, 1400, 1050)
 TEST_TONE = (2000,) * 42
 SILENCE = ()
+# The lesson's.
+CALL = (2100, 2100, 0, 0, 2100, 2500, 2900, 3300)
+RESTED = (2600,) * 4 + (3500,) * 8
+CROSSED = (3500, 3500)
+CHEER = (2100,) * 4 + (2650,) * 4 + (3150,) * 4 + (4200, 3950) * 6
+GROAN_NO_MAGNET = tuple(range(2600, 1400, -80)) + (0,) * 6
+GROAN_WEAK = GROAN_NO_MAGNET * 2
+GROAN_SENSOR = GROAN_NO_MAGNET * 3
 
 
 class Voice:
@@ -33,16 +45,33 @@ class Voice:
         self._job = scheduler.add(self._next_note)
         self._tune: tuple[int, ...] = SILENCE
         self._note = self._hz = self._duty = 0
+        self.insists = False  # on finishing this tune, and those that wait
+        self._waiting: deque[tuple[int, ...]] = deque((), _MOST_WAITING)
 
     def set_volume(self, percent: int) -> None:
         # A piezo is loudest at half duty; the square makes the steps sound even.
         self._duty = percent * (percent + 9) * 3
 
     def play(self, tune: tuple[int, ...]) -> None:
-        """Start a tune, replacing any that is playing."""
-        self._tune = tune
-        self._note = 0
-        self._scheduler.run_in(self._job, self._next_note())
+        """Start a tune in place of the one that is playing, unless that one must be heard."""
+        if not self.insists:
+            self._tune = tune
+            self._note = 0
+            self._scheduler.run_in(self._job, self._next_note())
+
+    def play_whole(self, tune: tuple[int, ...]) -> None:
+        """Play a tune that nothing cuts short, after any others of its kind."""
+        if self.insists:
+            self._waiting.append(tune)
+        else:
+            self.play(tune)
+            self.insists = True
+
+    def stop(self) -> None:
+        self.insists = False
+        while self._waiting:
+            self._waiting.popleft()
+        self.play(SILENCE)
 
     def cancel_roar(self) -> None:
         """Drop the roar, but let the puff finish."""
@@ -60,4 +89,11 @@ class Voice:
         if hz != self._hz:
             self._hz = hz
             self._board.sound.set(hz, self._duty)
-        return NEVER_MS if is_over else NOTE_MS
+        if not is_over:
+            return NOTE_MS
+        if self._waiting:
+            self._tune = self._waiting.popleft()
+            self._note = 0
+            return _BETWEEN_TUNES_MS
+        self.insists = False
+        return NEVER_MS

@@ -27,8 +27,7 @@ def command(
     if seconds is not None and not 1 <= seconds <= _LONGEST_S:
         raise InputError(f"--seconds: {seconds:g} is out of range; use 1 to {_LONGEST_S}")
 
-    from edgar_hardware.calibration.thresholds import Refusal
-    from edgar_hardware.settings import format_assignments
+    from edgar_hardware.calibration import Refusal
     from edgar_hardware.variants import variant_of
     from edgar_host.device.diagnostics.calibrate import calibrate, instructions
     from edgar_host.device.diagnostics.prompter import TerminalPrompter
@@ -41,12 +40,7 @@ def command(
         seconds = seconds or (_ATTENDED_S if attended else _UNATTENDED_S)
         typer.echo(f"Listening for up to {seconds:g} s.")
         try:
-            stored = calibrate(client, seconds * 1000, typer.echo)
+            calibrate(client, seconds * 1000, typer.echo)
         except Refusal as refusal:
             typer.echo(f"edgar: nothing was stored: {refusal}", err=True)
             raise typer.Exit(EXIT_CHECK_FAILED) from None
-    typer.echo(
-        f"Stored {format_assignments(stored)}\n"
-        "That is enough signal to play. How far off centre a child may be depends on the "
-        f"{variant.disc_name}s' diameter; `edgar margin` tells."
-    )

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from edgar_host.cli.options import BoardName, FirmwareFolder, Port, Rig, Runtime, Variant
+from edgar_host.cli.options import (
+    Assignments,
+    BoardName,
+    FirmwareFolder,
+    Port,
+    Rig,
+    Runtime,
+    Variant,
+)
 
 Drive = Annotated[
     Path | None,
@@ -16,6 +24,7 @@ Drive = Annotated[
 
 
 def command(
+    assignments: Assignments = None,
     port: Port = None,
     drive: Drive = None,
     runtime: Runtime = None,
@@ -27,14 +36,16 @@ def command(
     """Install on a board, and confirm that it answers.
 
     A board that runs MicroPython gets the files that changed, and keeps its settings. One that
-    was plugged in with BOOTSEL held gets everything afresh. --variant and --board store
-    their settings before he first starts.
+    was plugged in with BOOTSEL held gets everything afresh. Settings, and those of --variant
+    and --board, are stored before he first starts.
     """
-    from edgar_hardware.boards import chosen_settings
     from edgar_host.cli.device.firmware_choice import chosen_firmware
     from edgar_host.device.flashing.install import install
 
-    chosen = chosen_settings(variant, board)
     install(
-        port, drive, runtime, typer.echo, chosen_firmware(rig, firmware, variant, board), chosen
+        port,
+        drive,
+        runtime,
+        typer.echo,
+        *chosen_firmware(rig, firmware, variant, board, assignments),
     )

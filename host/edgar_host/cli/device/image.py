@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from edgar_host.cli.options import BoardName, FirmwareFolder, Rig, Runtime, Variant
+from edgar_host.cli.options import Assignments, BoardName, FirmwareFolder, Rig, Runtime, Variant
 
 
 def command(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The UF2 file to write.")
     ],
+    assignments: Assignments = None,
     runtime: Runtime = None,
     firmware_folder: FirmwareFolder = None,
     variant: Variant = None,
@@ -19,19 +20,18 @@ def command(
     rig: Rig = False,
 ) -> None:
     """Write one drag-and-drop UF2: runtime and firmware."""
-    from edgar_hardware.boards import chosen_settings
     from edgar_hardware.files.output import refuse_overlap, replacing
     from edgar_hardware.schemas import schema_of
-    from edgar_hardware.settings import stored_files
-    from edgar_hardware.variants import variant_named
+    from edgar_hardware.settings import check_settings, stored_files
     from edgar_host.cli.device.firmware_choice import chosen_firmware
     from edgar_host.device.image.combined import build_image
     from edgar_host.device.image.runtime import load_runtime, named_runtime
     from edgar_host.device.link.remedies import ENTER_BOOTSEL
+    from edgar_host.device.settings import TEACH
 
-    chosen = chosen_settings(variant, board)
-    firmware = chosen_firmware(rig, firmware_folder, variant, board)
-    store = stored_files(chosen, schema_of(firmware)) if chosen else {}
+    firmware, chosen = chosen_firmware(rig, firmware_folder, variant, board, assignments)
+    schema = schema_of(firmware) if chosen else None
+    store = stored_files(check_settings(chosen, None, schema), schema) if schema else {}
     refuse_overlap([output], [*firmware.files.values(), *filter(None, [named_runtime(runtime)])])
     with replacing(output) as scratch:
         scratch.write_bytes(build_image(load_runtime(runtime), store, firmware))
@@ -39,5 +39,5 @@ def command(
         f"Wrote {output}, build {firmware.build}. To install it, {ENTER_BOOTSEL}, and "
         "copy the file onto the RPI-RP2 drive. It replaces all files and settings there."
     )
-    if variant_named(variant).needs_calibration:
-        typer.echo("Then run `edgar calibrate`: this variant does not play without it.")
+    if chosen.get("learn"):
+        typer.echo(f"He will not play yet: {TEACH}.")

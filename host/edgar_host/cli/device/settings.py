@@ -5,14 +5,11 @@ from typing import Annotated
 
 import typer
 
-from edgar_host.cli.options import AsJson, BoardName, FirmwareFolder, Port, Variant
+from edgar_host.cli.options import AsJson, Assignments, BoardName, FirmwareFolder, Port, Variant
 
 
 def command(
-    assignments: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[KEY=VALUE]...", help="All are stored, or none. As in volume=40."),
-    ] = None,
+    assignments: Assignments = None,
     reset: Annotated[
         bool,
         typer.Option("--reset", help="Every setting that is not named, pins too, to its default."),
@@ -32,8 +29,9 @@ def command(
     from edgar_host.device.settings import apply, check_before_connecting, listing
 
     schema = schema_of(load_firmware(firmware))
-    chosen, typed = chosen_settings(variant, board), parse_assignments(assignments or (), schema)
-    check_before_connecting(chosen | typed, reset)
+    typed = parse_assignments(assignments or (), schema)
+    chosen = chosen_settings(variant, board, typed, schema)
+    check_before_connecting(chosen, reset)
     with connect(port) as client:
         settings = apply(
             client, typed, reset, lambda note: typer.echo(note, err=True), chosen, schema

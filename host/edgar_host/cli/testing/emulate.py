@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from edgar_hardware.errors import InputError
-from edgar_host.cli.options import FirmwareFolder, Runtime
+from edgar_host.cli.options import BoardName, FirmwareFolder, Runtime
 
 
 def command(
@@ -18,6 +18,7 @@ def command(
         typer.Option("--scenario", metavar="FILE", help="A hand moves him so, over and over."),
     ] = None,
     firmware: FirmwareFolder = None,
+    board: BoardName = None,
     rig: Annotated[
         bool, typer.Option("--rig", help="Serve a test rig, with the dragon on its wires.")
     ] = False,
@@ -40,6 +41,8 @@ def command(
 
     if rig and scenario:
         raise InputError("--scenario: the rig moves him; use `edgar run --target rig:PORT`")
+    if board and (rig or scenario):
+        raise InputError("--board: a scenario has the key `board`, and the rig a Pico; remove it")
     if rig:
         announce = partial(_announce, "Give `edgar run` `--target rig:{}`")
         emulate_rig(runtime, blank, load_firmware(firmware), assignments or (), cut or (), announce)
@@ -47,7 +50,7 @@ def command(
         raise InputError(f"{'--cut' if cut else '--set'} is for the rig; add --rig")
     else:
         announce = partial(_announce, "Give other commands `--port {}`")
-        emulate(runtime, blank, scenario, load_firmware(firmware), announce)
+        emulate(runtime, blank, scenario, load_firmware(firmware), board, announce)
 
 
 def _announce(usage: str, port: str) -> None:

@@ -3,27 +3,25 @@
 import time
 from collections.abc import Callable
 
-from edgar_firmware.play import SAMPLE_MS
-from edgar_hardware.calibration import readings
-from edgar_hardware.calibration.readings import BadProcedure, Inconclusive, Measurement
-from edgar_hardware.calibration.thresholds import Refusal, choose_settings
-from edgar_hardware.settings import Settings
+from edgar_firmware.lesson.rule import DEAD_SENSOR, NO_MAGNET
+from edgar_hardware.calibration import Calibration, Refusal
+from edgar_hardware.rp2040 import MID_SCALE_COUNTS
+from edgar_hardware.settings import Settings, format_assignments
 from edgar_hardware.variants import Variant, variant_of
 from edgar_host.device.diagnostics.stream import Pause, SampleStream
 from edgar_host.device.link.client import Client
 
-_MEASURE_EVERY_MS = 250
-_REMEMBERED_SAMPLES = 30_000 // SAMPLE_MS
-_MOST_GLITCHES = 4
+# Of the nominal peak: what the envelope's weakest and strongest parts give, before the sensor.
+_PEAK_SHARES = {"magnet": (0.78, 1.27), "steel disc": (0.56, 2.6)}
 
 
 def instructions(variant: Variant) -> str:
     disc = variant.disc_name
     return f"""\
 Lay the board on its plates as for a game, and find a field with a {disc}. Then:
-  1. Hold Edgar still for a second, two hands above the board.
-  2. Set him down a field away, slide him slowly onto the very centre of the {disc}, and pause.
-  3. Lift him two hands high again, and hold him still."""
+  1. Let Edgar rest on the start field for two seconds.
+  2. Slide him slowly over the very centre of the {disc}. Do not lift him.
+  3. Slide him back to the start field, and let him rest."""
 
 
 def calibrate(
@@ -31,51 +29,68 @@ def calibrate(
 ) -> Settings:
     """Measure, store the thresholds and return them. On Refusal nothing is stored."""
     variant = variant_of(client.settings())
-    measured = _listen(client, variant, length_ms, tell, pause)
-    tell(_describe(measured, variant))
-    changes = choose_settings(measured, variant)
+    calibration, changes = _listen(client, variant, length_ms, tell, pause)
+    tell(_describe(calibration))
     client.store(changes)
+    tell(f"Stored {format_assignments(changes)}")
+    tell(_verdict(calibration))
     return changes
 
 
-def _describe(measured: Measurement, variant: Variant) -> str:
-    text = (
-        f"Zero {measured.zero_mt:+.2f} mT from mid-scale, noise {measured.noise_mt:.2f} mT rms, "
-        f"signal {'at least ' * measured.saturated}{abs(measured.peak_mt):.1f} mT"
+def _describe(calibration: Calibration) -> str:
+    trip, mt = calibration.trip, calibration.mt
+    saturated = abs(mt(trip.zero + trip.peak - MID_SCALE_COUNTS)) > (
+        calibration.variant.sensor.linear_to_mt
     )
-    if variant.senses_steel:
+    text = (
+        f"Zero {mt(trip.zero - MID_SCALE_COUNTS):+.2f} mT from mid-scale, "
+        f"noise {mt(trip.noise_x16 / 16):.2f} mT rms, "
+        f"signal {'at least ' * saturated}{mt(abs(trip.peak)):.1f} mT"
+    )
+    if calibration.variant.senses_steel:
         return f"{text} (steel)."
-    pole = "north" if measured.peak_mt > 0 else "south"
-    lobe = "not crossed" if measured.lobe_mt is None else f"{measured.lobe_mt:.1f} mT"
-    return f"{text} ({pole}), reversed field beside the magnet {lobe}."
+    pole = "north" if trip.peak > 0 else "south"
+    return f"{text} ({pole}), reversed field beside the magnet {mt(trip.lobe):.1f} mT."
+
+
+def _verdict(calibration: Calibration) -> str:
+    variant, peak_mt = calibration.variant, calibration.mt(abs(calibration.trip.peak))
+    weakest, strongest = _PEAK_SHARES[variant.disc_name]
+    tolerance = variant.sensor.sensitivity_tolerance
+    lowest_mt = variant.peak_mt * weakest * (1 - tolerance)
+    highest_mt = variant.peak_mt * strongest * (1 + tolerance)
+    gives = f"the {lowest_mt:.0f} to {highest_mt:.0f} mT that a {variant.name} build gives"
+    if lowest_mt <= peak_mt <= highest_mt:
+        return (
+            f"This build will work: its signal is within {gives}. With {variant.disc_name}s of "
+            f"{variant.disc.diameter_mm:g} mm, a child may be {variant.offset_mm:g} mm off centre."
+        )
+    return (
+        f"This build will work only with good aim, as far as can be told: its signal is outside "
+        f"{gives}. If he missed the centre, calibrate again. Otherwise run `edgar margin "
+        "--calibrated` with your sizes and gap."
+    )
 
 
 def _listen(
     client: Client, variant: Variant, length_ms: float, tell: Callable[[str], None], pause: Pause
-) -> Measurement:
-    counts: list[int] = []
-    measured_at = 0
-    reason = "too few samples came; try again"
+) -> tuple[Calibration, Settings]:
+    calibration, refusal = Calibration(variant), None
     with SampleStream(client, pause) as stream:
         while stream.next_ms < length_ms:
-            dropped = stream.dropped
-            counts += [sample.counts for sample in stream.take()]
+            dropped, samples = stream.dropped, stream.take()
             if stream.dropped > dropped:  # the peak may have been among them
                 tell("Samples were dropped; begin again with step 1.")
-                counts, measured_at = [], 0
-            if (len(counts) - measured_at) * SAMPLE_MS < _MEASURE_EVERY_MS:
-                continue
-            measured_at = len(counts)
-            try:
-                return _measure(counts[-_REMEMBERED_SAMPLES:], variant)
-            except Inconclusive as latest:
-                if isinstance(latest, BadProcedure) and str(latest) != reason:
-                    tell(f"Not yet: {latest}.")
-                reason = str(latest)
-    raise Refusal(f"after {length_ms / 1000:g} s, {reason}")
-
-
-def _measure(counts: list[int], variant: Variant) -> Measurement:
-    if sum(readings.implausible(counts)) > _MOST_GLITCHES:
-        raise Refusal("the sensor reads what no working one can; `edgar doctor` names the wire")
-    return readings.measure(counts, variant)
+                calibration = Calibration(variant)
+            for sample in samples:
+                try:
+                    if changes := calibration.feed(sample.counts):
+                        return calibration, changes
+                except Refusal as latest:
+                    if latest.reason == DEAD_SENSOR:
+                        raise
+                    if str(latest) != str(refusal):
+                        tell(f"Not yet: {latest}.")
+                    refusal = refusal if refusal and latest.reason == NO_MAGNET else latest
+    refusal = refusal or calibration.unfinished()
+    raise Refusal(f"after {length_ms / 1000:g} s, {refusal}", refusal.reason)

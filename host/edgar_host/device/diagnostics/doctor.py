@@ -3,15 +3,15 @@
 import time
 from collections.abc import Iterator
 from enum import StrEnum
-from statistics import median
+from statistics import median, quantiles, stdev
 from typing import NamedTuple
 
 from edgar_firmware.config import schema
 from edgar_firmware.config.schema import NO_PIN
+from edgar_firmware.lesson.trip import FAINTEST_UT
 from edgar_firmware.play import SAMPLE_MS
-from edgar_firmware.play.health import LOW_MV
-from edgar_hardware.calibration import readings
-from edgar_hardware.calibration.thresholds import why_unusable
+from edgar_firmware.play.health import HIGHEST_COUNTS, LOW_MV, LOWEST_COUNTS
+from edgar_hardware.calibration import turned_round, why_unusable
 from edgar_hardware.firmware import build_hash
 from edgar_hardware.settings import as_values
 from edgar_hardware.supply import ripple_mv
@@ -19,10 +19,11 @@ from edgar_hardware.variants import variant_of
 from edgar_host.device.diagnostics.prompter import Prompter
 from edgar_host.device.diagnostics.stream import Pause, SampleStream
 from edgar_host.device.link.client import Client
-from edgar_host.device.settings import DAMAGED, is_damaged
+from edgar_host.device.settings import DAMAGED, UNTAUGHT, is_damaged
 
 _LISTEN_MS = 500
 _SHORT_LISTEN_MS = 100
+_NOISE_BLOCK = 25
 _NOISE_ALLOWANCE = 2.1  # times the expected noise, supply ripple included
 _ZERO_ALLOWANCE = 0.5  # of the noise: a median of noisy samples is not exact
 _HIGHEST_CELLS_MV = 3600  # two fresh cells give 3.3 V, and USB at least 4.1 V after the diode
@@ -53,7 +54,9 @@ class Doctor:
         self._values = as_values(self._stored)
         self._variant = variant_of(self._stored)
         self._counts_per_mt = self._variant.sensor.counts_per_mt
-        self._expected_noise_mt = self._variant.noise_mt(ripple_mv(self._stored))
+        self._is_pico_w = client.ask("status").fields.get("pico_w") == "1"
+        ripple = ripple_mv({} if self._is_pico_w else self._stored)  # a W has no `low_ripple`
+        self._expected_noise_mt = self._variant.noise_mt(ripple)
         self._rest_counts: float | None = None  # from a sensor that works
         self._held_away = False
 
@@ -79,7 +82,8 @@ class Doctor:
         return Verdict.OK, f"build {build}"
 
     def _settings(self) -> Result:
-        if problem := DAMAGED if is_damaged(self._client) else why_unusable(self._stored):
+        unusable = UNTAUGHT if self._stored["learn"] else why_unusable(self._stored)
+        if problem := DAMAGED if is_damaged(self._client) else unusable:
             return Verdict.FAILED, problem
         return Verdict.OK, f"intact, for the variant {self._variant.name}"
 
@@ -87,7 +91,7 @@ class Doctor:
         powered = self._client.ask("status").optional_integer("usb")
         if powered is None:
             return Verdict.UNCHECKED, "usb_pin is none, so he never sleeps or slows his clock"
-        pin = self._pin(schema.USB_PIN)
+        pin = "this Pico W's VSYS" if self._is_pico_w else self._pin(schema.USB_PIN)
         if powered:
             return Verdict.OK, f"{pin} senses USB power"
         return Verdict.FAILED, (
@@ -100,7 +104,7 @@ class Doctor:
         prompt = f"Lay Edgar down well away from {away_from}, and press Enter."
         self._held_away = self._prompter.ask(prompt) is not None
         counts = self._listen(_LISTEN_MS)
-        low, high = readings.implausible(counts)
+        low, high = _implausible(counts)
         pin = self._pin(schema.SENSOR_PIN)
         wire = f"the wire from the sensor's OUT to {pin}"
         if low == len(counts):
@@ -120,7 +124,7 @@ class Doctor:
                 f"all {len(counts)} samples read exactly {counts[0]} counts, and a real sensor "
                 f"always has some noise; see that the firmware reads {pin}, then inspect {wire}"
             )
-        noise_mt = readings.noise_mt(readings.as_mt(counts, self._variant.sensor))
+        noise_mt = _noise_counts(counts) / self._counts_per_mt
         if noise_mt > _NOISE_ALLOWANCE * self._expected_noise_mt:
             return Verdict.FAILED, (
                 f"{noise_mt:.1f} mT rms of noise, unless he was moving; inspect {wire}, the "
@@ -138,10 +142,10 @@ class Doctor:
         allowed_mt = variant.drift_mt if variant.needs_calibration else variant.zero_error_mt
         if abs(off_mt) <= allowed_mt + _ZERO_ALLOWANCE * self._expected_noise_mt:
             return Verdict.OK, reading
-        if readings.may_be_zero(
-            readings.as_mt([round(self._rest_counts)], variant.sensor)[0], variant
-        ):
+        if variant.rule.may_be_zero(round(self._rest_counts)):
             remedy = "run `edgar calibrate`"
+        elif sentence := turned_round(self._rest_counts):
+            remedy = sentence.replace("A steady", "a steady").rstrip(". ")
         else:
             magnet = (
                 f"see that his magnet lies {variant.bias.above_mm:g} mm over the Hall element"
@@ -194,15 +198,17 @@ class Doctor:
             return Verdict.UNCHECKED, "nobody set him on one" + f"; {_USE_A_TTY}" * (answer is None)
         counts = self._listen(_SHORT_LISTEN_MS)
         wire = f"the wire from the sensor's OUT to {self._pin(schema.SENSOR_PIN)}"
-        if sum(readings.implausible(counts)) > 1:
+        if sum(_implausible(counts)) > 1:
             return Verdict.FAILED, f"the reading went to a rail when he moved; inspect {wire}"
         change_mt = abs(median(counts) - self._rest_counts) / self._counts_per_mt
-        if change_mt < readings.FAINTEST_MAGNET_MT:
+        if change_mt < FAINTEST_UT / 1000:
             probe = "a magnet" if self._variant.senses_steel else "a paper clip"
             return Verdict.FAILED, (
                 f"the reading changed by only {change_mt:.1f} mT; see that {probe} sticks to "
                 f"the {disc} and that the sensor lies flat in the base, then inspect {wire}"
             )
+        if self._stored["learn"]:
+            return Verdict.OK, f"{change_mt:.1f} mT, which he has yet to be taught"
         if not self._client.ask("status").integer("magnet"):
             return Verdict.FAILED, f"{change_mt:.1f} mT are not fire to him; run `edgar calibrate`"
         return Verdict.OK, f"{change_mt:.1f} mT, and he takes it for fire"
@@ -258,3 +264,14 @@ class Doctor:
             return "the sensor's supply from 3V3"
         gate = self._pin(schema.SENSOR_POWER_PIN)
         return f"the sensor's supply from 3V3 through the MOSFET, whose gate goes to {gate}"
+
+
+def _implausible(counts: list[int]) -> tuple[int, int]:
+    """How many are too low, and how many too high, for a sensor that works."""
+    return sum(one < LOWEST_COUNTS for one in counts), sum(one > HIGHEST_COUNTS for one in counts)
+
+
+def _noise_counts(counts: list[int]) -> float:
+    """Rms, from the quieter blocks of samples, so that movement does not count."""
+    starts = range(0, len(counts) - _NOISE_BLOCK + 1, _NOISE_BLOCK)
+    return quantiles((stdev(counts[at : at + _NOISE_BLOCK]) for at in starts), n=5)[1]

@@ -10,7 +10,13 @@ import serial
 from edgar_hardware.errors import DeviceError, InputError, quoted
 from edgar_hardware.firmware import Firmware, load_firmware
 from edgar_hardware.schemas import schema_of
-from edgar_hardware.settings import Settings, format_assignments, stored_files, with_names
+from edgar_hardware.settings import (
+    Settings,
+    check_settings,
+    format_assignments,
+    stored_files,
+    with_names,
+)
 from edgar_host.device import settings
 from edgar_host.device.flashing import drive as bootsel
 from edgar_host.device.flashing.update import Say, advising_on_ctrl_c, update_files
@@ -36,12 +42,14 @@ def install(
 ) -> None:
     """Flash and confirm. `port` and `drive` are found if None; `port` is where the board answers.
 
-    `chosen` are the settings of --variant and --board.
+    `chosen` are the settings to store.
     """
     firmware = firmware or load_firmware()
     can_answer = stamp_file(firmware.package) in firmware_bundle(firmware)
     if chosen and not can_answer:
-        raise InputError(f"this firmware has no {PACKAGE_FOLDER}; leave out --variant and --board")
+        raise InputError(
+            f"this firmware has no {PACKAGE_FOLDER}; leave out settings, --variant and --board"
+        )
     if port == ports.FIND_BY_USB_ID:
         port = None
     if drive is None and port is None:
@@ -64,7 +72,7 @@ def install(
         say(f"{firmware.name.capitalize()} answers on {answered_on} with build {firmware.build}.")
         if chosen:  # he has them already; this confirms it, and gives his warnings
             with connect(answered_on) as client:
-                settings.apply(client, {}, False, say, chosen)
+                settings.apply(client, {}, False, say, chosen, schema_of(firmware))
             say(f"Stored {format_assignments(with_names(chosen))}")
 
 
@@ -94,7 +102,8 @@ def _copy_image(
     """Returns how to open the board afterwards, and how the copy went."""
     bootsel.check_drive(drive)
     # In the image too, so that his first start already uses this board's pins.
-    store = stored_files(chosen, schema_of(firmware)) if chosen else {}
+    schema = schema_of(firmware) if chosen else None
+    store = stored_files(check_settings(chosen, None, schema), schema) if schema else {}
     image = build_image(load_runtime(runtime), store, firmware)
     if port is None:
         reopen = partial(ports.open_new_board, ports.plugged_in())

@@ -115,9 +115,9 @@ def check_runtime(
     major, minor = version
     if re.search(r"Pico ?W\b", machine):
         raise DeviceError(
-            "the board runs MicroPython for the Pico W, whose radio takes the pins that Edgar "
-            "needs for USB power, the battery and the LED. Nothing was changed. Use a Pico "
-            f"without W; if this is one, then to replace MicroPython, {BOOTSEL_STEPS}"
+            "the board runs MicroPython for the Pico W, whose radio driver takes the pins for USB "
+            "power and the battery. Edgar plays on a W with the plain Pico's MicroPython. Nothing "
+            f"was changed; to replace it, {BOOTSEL_STEPS}"
         )
     if (major, minor) < OLDEST_VERSION:
         problem = f"Edgar needs {OLDEST_VERSION_TEXT} or later"

@@ -204,7 +204,8 @@ class Client:
         command = "defaults" if from_defaults else "set"
         known = self.known_settings(changes)
         for key, value in changes.items():
-            if key not in known and value != DEFAULT_SETTINGS.get(key):
+            # Firmware without `learn` plays untaught, as it always did; the caller warns of that.
+            if key not in (*known, "learn") and value != DEFAULT_SETTINGS.get(key):
                 raise DeviceError(
                     f"{self.port.port}: the dragon's firmware is too old to store {key}, "
                     f"so nothing was changed; {REFLASH}"

@@ -23,7 +23,7 @@ def plugged_in_pico(image: bytes, conditions: Conditions | None = None) -> Pico:
     conditions = conditions or Conditions()
     sensor = HallSensor(Build.of(variant_of(conditions.settings)), seed=0)
     rest = sensor.read(np.zeros(_NOISE_REPEATS_MS), 0).tolist()
-    pico = Pico(image, usb_power=True)
+    pico = Pico(image, usb_power=True, has_radio=conditions.board.has_radio)
     pico.vsys_v = GOOD_BATTERY_V
     pico.analog[_sensor_channel(conditions)] = lambda t_ms: rest[int(t_ms) % len(rest)]
     return pico
@@ -66,6 +66,9 @@ class _ServedTarget(Target):
 
     def set_battery(self, vsys_v: float) -> None:
         self._server.pico.vsys_v = vsys_v
+
+    def set_button(self, down: bool) -> None:
+        self._server.pico.set_button(down)
 
     def set_input(self, gpio: int, level: int) -> None:
         self._server.pico.set_input(gpio, bool(level))

@@ -16,10 +16,10 @@ from edgar_host.testing.emulator.server import Server
 from edgar_host.testing.emulator.terminal import require_pseudo_terminals
 from edgar_host.testing.targets.kinds import choose_target
 from edgar_sim.cave.file import load_cave
-from edgar_sim.harness.target import Conditions
 from edgar_sim.rp2040.pico import Pico
 from edgar_sim.rp2040.rig import Rig
 from edgar_sim.scenario.file import Scenario, load_scenario
+from edgar_sim.scenario.setup import parse_setup
 from edgar_sim.scenario.support import check_scenario
 
 
@@ -28,12 +28,14 @@ def emulate(
     blank: bool,
     scenario_file: Path | None,
     firmware: Firmware,
+    board: str | None,
     announce: Callable[[str], None],
 ) -> None:
     """`announce` gets the port once it accepts connections."""
     require_pseudo_terminals()
     scenario = load_scenario(scenario_file, load_cave(), firmware) if scenario_file else None
-    conditions = scenario.setup.conditions if scenario else Conditions(firmware=firmware)
+    setup = parse_setup(load_cave(), {"board": board} if board else {}, firmware)
+    conditions = (scenario.setup if scenario else setup).conditions
     if scenario:
         check_scenario(choose_target("chip").profile, scenario)
     image = load_runtime(runtime)

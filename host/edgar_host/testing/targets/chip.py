@@ -51,7 +51,12 @@ class ChipTarget(Target):
         self._ring: RingReader | None = None
         self._booted_at_ms = -1.0
         image = build_image(runtime, conditions.stored_files, firmware)
-        self.pico = Pico(image, usb_power=conditions.usb_power, flash_cache=flash_cache)
+        self.pico = Pico(
+            image,
+            usb_power=conditions.usb_power,
+            flash_cache=flash_cache,
+            has_radio=conditions.board.has_radio,
+        )
         self.pico.power_off()
         self.pico.vsys_v = GOOD_BATTERY_V
         self.pico.on_output = self._on_output
@@ -76,6 +81,9 @@ class ChipTarget(Target):
 
     def set_battery(self, vsys_v: float) -> None:
         self.pico.vsys_v = vsys_v
+
+    def set_button(self, down: bool) -> None:
+        self.pico.set_button(down)
 
     def set_input(self, gpio: int, level: int) -> None:
         self.pico.set_input(gpio, bool(level))

@@ -223,7 +223,7 @@ class ADC:
         if self._is_sensor and now_ms >= circuit.sensor_valid_from_ms:
             counts = circuit.signal[now_ms - circuit.signal_from_ms]
         elif self._is_battery:
-            counts = circuit.battery_counts
+            counts = circuit.vsys_counts
         else:
             counts = _ROOM_TEMPERATURE_COUNTS if self._gpio > HIGHEST_PIN else 0
         return counts << 4 | counts >> 8

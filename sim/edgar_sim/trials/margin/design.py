@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any
 
-from edgar_hardware.calibration.thresholds import Refusal
+from edgar_hardware.calibration import Refusal
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_hardware.settings import DEFAULT_SETTINGS, check_settings
 from edgar_hardware.variants import REFERENCE, Variant, variant_of

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from edgar_hardware import limits
-from edgar_hardware.calibration.readings import may_be_zero
 from edgar_hardware.errors import InputError, prefix_errors, quoted
 from edgar_hardware.files.text import read_text
 from edgar_hardware.files.toml import match_keys
@@ -46,7 +45,8 @@ def zero_warning(design: Design) -> str | None:
     """A wrong stored zero ruins a real dragon, yet no pass here can show it: see `as_built`."""
     zero_mt, variant = design.stored_zero_mt(), design.variant
     if variant.senses_steel:
-        likely, instead = may_be_zero(zero_mt, variant), f"not near {variant.rest_mt:.0f} mT"
+        likely = variant.rule.may_be_zero(design.settings["zero_counts"] or 0)
+        instead = f"not near {variant.rest_mt:.0f} mT"
     else:
         likely = abs(zero_mt) <= variant.zero_error_mt
         instead = f"more than a bare sensor's {variant.zero_error_mt:.1f} mT"

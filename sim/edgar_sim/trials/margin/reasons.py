@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from edgar_firmware.play import SAMPLE_MS
-from edgar_hardware.calibration.thresholds import Refusal
+from edgar_hardware.calibration import Refusal
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_sim.cave.playability import PATH_CLEARANCE_MM
 from edgar_sim.physics import envelope
@@ -49,7 +49,7 @@ def _once_calibrated(design: Design) -> Design:
         )
         for gap in (1, 0)
     )
-    return replace(design, calibrate_each=False).with_settings(stored)
+    return replace(design, calibrate_each=False).with_settings({**stored, "learn": 0})
 
 
 def _why_missed(design: Design) -> Iterator[str]:

@@ -8,7 +8,7 @@ from random import Random
 from typing import Protocol, TypeVar
 
 from edgar_firmware.config import schema
-from edgar_hardware.calibration.thresholds import Refusal
+from edgar_hardware.calibration import Refusal
 from edgar_hardware.settings import Settings
 from edgar_sim.cave.layout import START, Point
 from edgar_sim.harness.scene import Scene
@@ -147,7 +147,7 @@ def draw_dragon(batch: Batch, rng: Random) -> tuple[Build, Settings]:
         # On the very board that he plays on, or on one that has since worn or warped.
         gap_mm = rng.choice((build.gap_mm, bought.gap_mm))
         then = replace(bought, gap_mm=gap_mm, polarity=build.polarity)
-        settings |= calibrated(then, design.variant, rng.getrandbits(32))
+        settings |= {**calibrated(then, design.variant, rng.getrandbits(32)), "learn": 0}
     return build, settings
 
 

@@ -6,10 +6,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from edgar_hardware.calibration.thresholds import Refusal
+from edgar_hardware.calibration import Refusal
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_hardware.sensors import DRV5055A2
 from edgar_hardware.settings import DEFAULT_SETTINGS
+from edgar_hardware.variants import VARIANTS
 from edgar_host.device.diagnostics.calibrate import calibrate
 from edgar_sim.cave.file import load_cave
 from edgar_sim.cave.layout import START
@@ -33,6 +34,7 @@ from tests.support.workbench import (
     MAGNET,
     as_instructed,
     following,
+    noisy,
     served_model,
     signal_of,
 )
@@ -61,11 +63,12 @@ def calibrated(signal):
     return stored
 
 
-def refusal(signal):
-    dragon = following(signal)
+def refusal(signal, **keys):
+    dragon = following(signal, **keys)
+    before = client_of(dragon).settings(), status(dragon)["settings"]
     with pytest.raises(Refusal) as caught:
         calibrate(client_of(dragon), len(signal), lambda _: None, sleep_of(dragon))
-    assert status(dragon)["settings"] == "default"
+    assert (client_of(dragon).settings(), status(dragon)["settings"]) == before
     return str(caught.value)
 
 
@@ -125,7 +128,7 @@ def test_the_calibrated_reference_build_holds_the_whole_envelope():
 
 @pytest.mark.parametrize("polarity", ["north", "south"])
 @pytest.mark.parametrize(
-    ("there", "back"), [(20, 20), (300, 300), (1000, 1000), ("carry", "carry"), (300, "carry")]
+    ("there", "back"), [(20, 20), (300, 300), (1000, 1000), ("carry", 300), (300, "carry")]
 )
 def test_any_way_to_the_magnet_and_back_gives_the_same_settings(there, back, polarity):
     stored = calibrated(signal_of(visits(there, back), Build(polarity=polarity, zero_mt=1)))
@@ -171,17 +174,19 @@ def test_a_user_who_only_ever_rests_beside_the_magnet_is_refused(speed_mm_s):
     assert "beside the magnet" in refusal(signal)
 
 
-def test_carried_from_beside_the_magnet_he_finds_his_zero_in_the_air():
-    signal = signal_of(visits("carry", "carry", BESIDE), Build(), BESIDE)
-    assert zero_mt(calibrated(signal)) == pytest.approx(0, abs=0.4)
-
-
 def stay(scene):
     scene.wait(2000)
 
 
 def fidget(scene):
     scene.push([MAGNET, BESIDE] * 10, 300)
+
+
+def hover(scene):
+    scene.glide(MAGNET, 200, 0)
+    for lift_mm in (200, 6, 200):
+        scene.glide(MAGNET, lift_mm, 300)
+        scene.wait(1000)
 
 
 def break_the_wire(scene):
@@ -200,14 +205,41 @@ def break_the_wire(scene):
         (stay, Build(), MAGNET, "which is no zero"),
         (fidget, Build(), BESIDE, "never steady"),
         (as_instructed, Build(gap_mm=20), A_FIELD_AWAY, "too weak: 4."),
-        (as_instructed, Build(noise_mt=2), A_FIELD_AWAY, "the noise, 2.0"),
+        (as_instructed, Build(noise_mt=2), A_FIELD_AWAY, "is too much for a signal"),
         (as_instructed, Build(gap_mm=1), A_FIELD_AWAY, "reversed field"),
-        (visits("carry", "carry"), NEODYMIUM, A_FIELD_AWAY, "saturates"),
+        (visits("carry", "carry"), NEODYMIUM, A_FIELD_AWAY, "slide him on the board"),
+        (visits("carry", "carry"), Build(), BESIDE, "slide him on the board"),
+        (hover, Build(), A_FIELD_AWAY, "slide him on the board"),
         (break_the_wire, Build(), A_FIELD_AWAY, "edgar doctor"),
     ],
 )
 def test_a_refusal_says_why_and_stores_nothing(moves, build, at_mm, reason):
     assert reason in refusal(signal_of(moves, build, at_mm))
+
+
+@pytest.mark.parametrize("table_mt", [1.5, 4, 20])
+def test_a_zero_in_the_air_over_a_table_of_steel_is_refused(table_mt):
+    steel = VARIANTS["steel"]
+    signal = signal_of(as_instructed, Build.of(steel)).astype(float)
+    times_ms = np.arange(len(signal))
+    on_the_board = np.interp(times_ms, (770, 800, 1480, 1510), (0, 1, 1, 0))
+    signal += on_the_board * table_mt * steel.sensor.counts_per_mt
+    assert "table of steel" in refusal(signal.round().astype(int), settings=steel.settings)
+
+
+def test_a_sensor_that_is_turned_round_is_named():
+    assert "turned round" in refusal(noisy(3600)[:2000])
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"), [("reference", "will work: "), ("thick board", "only with good aim")]
+)
+def test_it_ends_by_saying_whether_the_build_will_work(name, verdict):
+    signal, told = signal_of(visits(300, 300), BUILDS[name]), []
+    dragon = following(signal, settings={"learn": 1})
+    calibrate(client_of(dragon), len(signal), told.append, sleep_of(dragon))
+    assert verdict in told[-1]
+    assert client_of(dragon).settings()["learn"] == 0
 
 
 def test_a_glitch_is_not_a_magnet():
@@ -224,7 +256,7 @@ def test_dropped_samples_start_the_measurement_afresh():
         client_of(dragon), 3 * len(once), told.append, lambda s: sleep_of(dragon)(next(stalls, s))
     )
     assert "begin again" in told[0]
-    assert "(north)" in told[-1]
+    assert "(north)" in told[-3]
 
 
 @pytest.mark.slow

@@ -1,0 +1,1 @@
+"""Learning the thresholds. It is loaded only for a lesson, and so may allocate."""

@@ -1,0 +1,263 @@
+"""Being taught without a computer, and the BOOTSEL button."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+
+from edgar_firmware.config import schema, store
+from edgar_hardware.settings import DEFAULT_SETTINGS
+from edgar_hardware.variants import VARIANTS
+from edgar_host import open_dragon
+from edgar_sim import Dragon
+from edgar_sim.cave.file import load_cave
+from edgar_sim.parallel import in_parallel
+from edgar_sim.trials.margin.design import Design
+from edgar_sim.trials.margin.survey import Tally, batches
+from tests.support.careless import run_careless_batch
+from tests.support.dragons import (
+    NORTH,
+    altered_dragon,
+    client_of,
+    power_cycle,
+    status,
+    switch_on,
+    target_of,
+)
+from tests.support.power_cuts import flash_at_every_cut
+from tests.support.runtime import runtime_path
+from tests.support.tiers import count
+from tests.support.workbench import noisy
+
+UNTAUGHT = {"learn": 1}
+
+
+@pytest.fixture(params=["model", pytest.param("chip", marks=pytest.mark.chip)])
+def opened(request):
+    runtime = runtime_path() if request.param == "chip" else None
+    return lambda **keys: open_dragon(request.param, runtime=runtime, **keys)
+
+
+def teach(dragon, **aim):
+    dragon.wait(2000)
+    dragon.slide("D5", "start", **aim)
+    dragon.wait(2000)
+
+
+def started(**keys):
+    dragon = Dragon(**{"magnets": ["D5"], "settings": UNTAUGHT, **keys})
+    target_of(dragon).probe.keeps_changes = True
+    dragon.switch_on()
+    return dragon
+
+
+def stored(dragon):
+    return client_of(dragon).settings()
+
+
+def falls_since(dragon, from_ms):
+    """How often the pitch falls all the way: a groan does so once, twice or three times."""
+    pitches = [hz for t_ms, _, hz in target_of(dragon).probe.sound_changes if t_ms >= from_ms]
+    return sum(0 < hz < 1500 and not after for hz, after in pairwise(pitches))
+
+
+def test_an_untaught_dragon_gives_no_fire_learns_and_then_plays_for_good(opened):
+    with opened(variant="ss49e", zero_mt=10, magnets=["D5"], settings=UNTAUGHT) as dragon:
+        dragon.switch_on()
+        teach(dragon)
+        assert [len(dragon.times_ms(name)) for name in ("learning", "learned")] == [1, 1]
+        assert dragon.times_ms("flame_on") == dragon.times_ms("learn_failed") == []
+        power_cycle(dragon)
+        dragon.slide("D5")
+        assert (dragon.fire, len(dragon.times_ms("magnet_found"))) == (True, 1)
+        assert len(dragon.times_ms("learning")) == 1
+
+
+def test_a_press_steps_the_volume_and_a_long_one_begins_a_lesson(opened):
+    with opened(magnets=["D5"], zero_mt=1.5, usb_power=True) as dragon:
+        dragon.switch_on()
+        dragon.wait(400)
+        dragon.press(60)
+        dragon.wait(200)
+        assert stored(dragon)["volume"] == 80
+        dragon.press(3000)
+        dragon.wait(100)
+        assert (status(dragon)["learning"], len(dragon.times_ms("learning"))) == ("1", 1)
+        assert stored(dragon) == {**DEFAULT_SETTINGS, "volume": 80}
+
+
+@pytest.mark.parametrize("polarity", ["north", "south"])
+@pytest.mark.parametrize("speed_mm_s", [50, 300, 1000])
+@pytest.mark.parametrize("name", VARIANTS)
+def test_every_variant_learns_at_any_pace(name, speed_mm_s, polarity):
+    dragon = started(variant=name, polarity=polarity, zero_mt=-1.5)
+    teach(dragon, speed_mm_s=speed_mm_s)
+    variant, settings = VARIANTS[name], stored(dragon)
+    assert (settings["learn"], len(dragon.times_ms("learned"))) == (0, 1)
+    assert settings["on_counts"] == pytest.approx(variant.on_counts, rel=0.15)
+    dragon.slide("D5", offset_mm=(variant.offset_mm, 0))
+    assert dragon.fire
+
+
+def test_he_calls_until_he_is_taught_and_sounds_for_each_step():
+    dragon = started()
+    dragon.wait(11_000)
+    gaps_ms = [b - a for a, b in pairwise(dragon.times_ms("sound_on")) if b - a > 300]
+    assert len(gaps_ms) >= 4
+    assert max(gaps_ms) <= 3100
+    assert dragon.pin(25) == 1
+    dragon.slide("D5")
+    dragon.wait(100)
+    assert dragon.now_ms - dragon.times_ms("sound_on")[-1] < 200
+    dragon.slide("start")
+    dragon.wait(2000)
+    assert dragon.times_ms("sound_on")[-1] == dragon.times_ms("learned")[0]
+    assert dragon.pin(25) == 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "reading", "falls"),
+    [
+        ({"magnets": []}, None, 1),
+        ({"gap_mm": 14}, None, 2),
+        ({"noise_mt": 3}, None, 3),
+        ({}, 0, 3),
+        ({}, 3600, 3),  # turned round: a steady 2.9 V
+        ({"variant": "steel"}, 3600, 3),
+    ],
+)
+def test_the_groan_tells_why_and_he_still_waits(keys, reading, falls):
+    dragon = started(**keys)
+    if reading is not None:
+        dragon.feed(noisy(reading).clip(0), 0)
+    teach(dragon)
+    while not dragon.times_ms("learn_failed"):
+        assert dragon.now_ms < 25_000
+        dragon.wait(100)
+    failed_ms = dragon.times_ms("learn_failed")[0]
+    dragon.wait(max(failed_ms + 2500 - dragon.now_ms, 0))
+    assert falls_since(dragon, failed_ms) == falls
+    assert (stored(dragon)["learn"], dragon.times_ms("flame_on")) == (1, [])
+
+
+def test_after_a_groan_the_next_trip_teaches_him():
+    dragon = started()
+    teach(dragon, offset_mm=(13, 0))
+    assert len(dragon.times_ms("learn_failed")) == 1
+    teach(dragon)
+    assert len(dragon.times_ms("learned")) == 1
+
+
+def test_a_dragon_who_was_only_lifted_onto_the_magnet_refuses():
+    dragon = started()
+    dragon.wait(2000)
+    dragon.place("D5")
+    dragon.place("start")
+    dragon.wait(2000)
+    assert (len(dragon.times_ms("learn_failed")), stored(dragon)["learn"]) == (1, 1)
+
+
+@pytest.mark.parametrize("ending", ["groan", "switch", "press"])
+def test_a_lesson_that_comes_to_nothing_leaves_him_playing_as_before(ending):
+    dragon = started(settings={"on_counts": 400})
+    dragon.wait(500)
+    dragon.press(3100)
+    dragon.wait(2000)
+    dragon.slide("D5", offset_mm=(13 if ending == "groan" else 0, 0))
+    dragon.slide("start")
+    assert dragon.times_ms("flame_on") == []
+    {"groan": dragon.wait, "switch": lambda _: power_cycle(dragon), "press": dragon.press}[ending](
+        2000 if ending == "groan" else 100
+    )
+    dragon.slide("D5")
+    assert (dragon.fire, stored(dragon)["on_counts"]) == (True, 400)
+
+
+def test_a_power_cut_while_he_stores_leaves_the_old_settings_or_the_new():
+    dragon = started(settings={**UNTAUGHT, "volume": 7}, zero_mt=2)
+    dragon.wait(300)
+    old = stored(dragon)
+    cuts = list(flash_at_every_cut(target_of(dragon).flash, lambda: teach(dragon)))
+    new = stored(dragon)
+    survivors = [stored(switch_on(altered_dragon(flash=image))) for image in cuts]
+    assert (survivors[0], survivors[-1], new["learn"]) == (old, new, 0)
+    assert all(survivor in (old, new) for survivor in survivors)
+
+
+def test_on_a_table_of_steel_he_learns_the_zero_that_he_will_play_with():
+    dragon = started(variant="steel", zero_mt=9)  # the table adds the same on every field
+    teach(dragon)
+    for field, burns in (("E3", False), ("D5", True), ("E6", False)):
+        dragon.place(field)
+        dragon.wait(300)
+        assert dragon.fire == burns
+
+
+def test_left_alone_he_sleeps_and_can_be_taught_afterwards():
+    dragon = started(settings={**UNTAUGHT, "idle_s": 8})
+    dragon.wait(20_000)
+    assert len(dragon.times_ms("sleep")) == 1
+    dragon.slide("D5", "start")  # it wakes him, too late to see the whole of it
+    teach(dragon)
+    assert len(dragon.times_ms("learned")) == 1
+
+
+def test_a_taught_dragon_loads_nothing_of_the_lesson():
+    modules = target_of(switch_on(Dragon())).boot.loader.modules
+    assert [name for name in modules if "lesson" in name] == []
+
+
+def test_storing_counts_ends_the_wait_unless_it_is_asked_for_again():
+    dragon = switch_on(started(), NORTH)
+    client = client_of(dragon)
+    assert client.ask("set volume=5").integer("learn") == 1
+    assert client.ask("set learn=1 zero_counts=2000").integer("learn") == 1
+    assert client.ask("set off_counts=223").integer("learn") == 0
+    dragon.wait(10)
+    assert dragon.fire
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+@pytest.mark.parametrize("calibrated", [False, True])
+def test_of_the_stores_from_before_lessons_only_the_uncalibrated_wait(name, calibrated):
+    settings = VARIANTS[name].settings
+    settings["zero_counts"] += calibrated
+    body = "".join(f"{key}={value}\n" for key, value in settings.items())
+    body = f"edgar-settings 1\n{body}".encode()
+    values = store.decode(body + store._checksum_line(body))
+    assert values[schema.LEARN] == (VARIANTS[name].needs_calibration and not calibrated)
+
+
+def test_the_volume_goes_round_and_a_press_wakes_him():
+    dragon = switch_on(Dragon(settings={"volume": 0, "idle_s": 2}))
+    volumes = []
+    for _ in range(6):
+        dragon.wait(2500)
+        dragon.press(50)
+        dragon.wait(100)
+        assert dragon.sound
+        volumes.append(stored(dragon)["volume"])
+    assert volumes == [20, 40, 60, 80, 100, 20]
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_the_firmwares_rule_fits_the_variant(name):
+    variant = VARIANTS[name]
+    rule, sensor = variant.rule, variant.sensor
+    assert rule.counts(100_000) == pytest.approx(100 * sensor.counts_per_mt, rel=0.005)
+    assert rule.off_percent == round(100 * variant.off_counts / variant.on_counts)
+    assert rule.senses_steel == variant.senses_steel
+    for side in (-1, 1):
+        rest_mt = variant.rest_mt * (1 + side * 0.15) + side * variant.zero_error_mt
+        assert rule.may_be_zero(round(2048 + rest_mt * sensor.counts_per_mt))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", VARIANTS)
+def test_taught_by_a_careless_hand_he_refuses_or_makes_no_error(name):
+    variant, passes = VARIANTS[name], count(300, 100_000)
+    design = Design.of(load_cave(), variant).with_build(tilt_deg=variant.tilt_deg)
+    work = batches(replace(design, calibrate_each=True), passes * 3, seed=0)
+    tally = sum(count(map, in_parallel)(run_careless_batch, work), Tally())
+    assert tally.failed == tally.refused > 0
+    assert tally.passes - tally.refused >= passes
