@@ -14,6 +14,9 @@ from edgar_hardware.firmware import MAIN_FILE, Firmware, load_firmware
 from edgar_hardware.firmware_folder import RECEIPT_FILE
 
 PACKAGE_FOLDER = "lib/edgar_firmware"
+# littlefs keeps a file up to this size in its folder's log, which every import reads: two such
+# modules made the boot 40 ms longer.
+_INLINE_BYTES = 512
 
 
 def firmware_bundle(firmware: Firmware | None = None) -> dict[str, bytes]:
@@ -60,4 +63,4 @@ def _compile(path: str, source: bytes) -> bytes:
         _, stderr = compiler.communicate()
         if compiler.returncode:
             raise InputError(f"firmware/{path}: MicroPython cannot compile it:\n{stderr}")
-        return made.read_bytes()
+        return made.read_bytes().ljust(_INLINE_BYTES + 1, b"\0")  # MicroPython ignores the rest
