@@ -5,7 +5,6 @@ import tempfile
 from pathlib import Path
 
 from tests.bench import host
-from tests.support.dragons import NORTH
 from tests.support.endurance import hours_asleep, hours_of_play
 from tests.support.on_chip import (
     BARE_MAIN,
@@ -71,12 +70,14 @@ def emulated():
 
 def estimated():
     print("Estimated from the model and published currents")
-    row("play on two AAA cells", hours_of_play(), "h")
+    for bound, hours in zip(
+        ("least", "most"), hours_of_play(figure="battery_hours_range"), strict=True
+    ):
+        row(f"play on two AAA cells, at {bound}", hours, "h")
     row(
         "against the core left at 125 MHz", hours_of_play() / hours_of_play(True), "×", at_least=1.6
     )
     row("sleep on two AAA cells", hours_asleep(), "h")
-    row("the same on a magnet", hours_asleep(NORTH), "h")
     row("the same with the sensor wired to 3V3", hours_asleep(sensor_power_pin=None), "h")
 
 

@@ -138,6 +138,9 @@ def test_the_slow_clock_makes_play_last_1_6_times_as_long():
 def test_the_estimate_agrees_with_a_sum_by_hand():
     core_mw, sensor_mw, flame_mw = 3 * 13.77, 15.5, 30.3 * 0.66 / 4  # 7.8 mA in the LED
     assert hours_of_play() == pytest.approx(1900 / (core_mw + sensor_mw + flame_mw), rel=0.02)
+    least_hours, most_hours = hours_of_play(figure="battery_hours_range")
+    assert least_hours == pytest.approx(1900 / (55 + sensor_mw + flame_mw), rel=0.02)
+    assert most_hours == hours_of_play()
     poll_mw = (3 * 29.5 + sensor_mw) / 10  # a millisecond in every ten
     assert hours_asleep() == pytest.approx(hours_asleep(NORTH))
     assert hours_asleep() == pytest.approx(1900 / (7.5 * 0.9 + poll_mw), rel=0.02)

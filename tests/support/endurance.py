@@ -12,14 +12,14 @@ from tests.support.dragons import (
 from tests.support.mutants import mutated
 
 
-def hours_of_play(full_clock=False):
+def hours_of_play(full_clock=False, figure="battery_hours"):
     """The flame is lit a quarter of the time: five seconds on a magnet, fifteen off."""
     sources = mutated("board.py", "48_000_000", "125_000_000") if full_clock else None
     dragon = switch_on(altered_dragon(sources=sources))
     for _ in range(3):
         dragon.feed(NORTH, 5000)
         dragon.feed(QUIET, 15_000)
-    return target_of(dragon).energy().battery_hours
+    return getattr(target_of(dragon).energy(), figure)
 
 
 def hours_asleep(counts=QUIET, **settings):

@@ -57,8 +57,7 @@ class Control:
     def save_settings(self, settings: list[int]) -> None:
         if settings == self._store.values and self._store.state != b"damaged":
             return
-        self._board.feed_watchdog()
-        self._store.save(settings)
+        self._save(settings)
         if not self._board.is_wired_as(settings):
             self._park(False)
             self._board.rewire(settings)
@@ -96,17 +95,24 @@ class Control:
 
     def _keep(self, settings: list[int]) -> bool:
         """Store and use them; a host's hold for its run only. False if the flash refuses."""
-        self.wake()
-        self._sampler.stop()  # writing flash holds samples up anyway
         try:
             if not self.injecting:
-                self._board.feed_watchdog()
-                self._store.save(settings)
+                self._save(settings)
         except OSError:
             self._switch_to(self._settings)
             return False
         self._switch_to(settings)
         return True
+
+    def _save(self, settings: list[int]) -> None:
+        self._board.feed_watchdog()
+        was_running = self._sampler.running
+        self._sampler.stop()  # writing flash holds samples up anyway
+        try:
+            self._store.save(settings)
+        finally:
+            if was_running:
+                self._sampler.start()
 
     def _switch_to(self, settings: list[int], begin_lesson: bool = False) -> None:
         # Stop sampling meanwhile, or a sample could find a magnet that is then forgotten.

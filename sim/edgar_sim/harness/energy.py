@@ -1,6 +1,9 @@
 """Estimate the energy drawn from the cells, from what the firmware really switches on."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+
+import numpy as np
 
 from edgar_hardware.circuits.dragon import FLAME_MA, PIEZO_FARADS
 from edgar_hardware.rp2040 import SUPPLY_V
@@ -27,10 +30,17 @@ def core_mw(clock_hz: int) -> float:
     return 3 * (6 + (29.5 - 6) * (clock_hz / 1e6 - 10) / (125 - 10))
 
 
+def _second_opinion_mw(power_mw: float) -> float:
+    """The core's power by another source, which measured at 5 V (cpottle9/RP2-PowerControl)."""
+    ours_mw = LIGHTSLEEP_MW, *(core_mw(mhz * 1_000_000) for mhz in (18, 64, 125))
+    return float(np.interp(power_mw, ours_mw, [5 * ma for ma in (1.29, 7.45, 13.0, 18.8)]))
+
+
 @dataclass(frozen=True)
 class Energy:
     used_mwh: float
     on_ms: float
+    disputed_mwh: float = 0  # what the second source for the core would add
 
     @property
     def mean_mw(self) -> float:
@@ -41,6 +51,12 @@ class Energy:
         """Battery life at this mean power."""
         return USABLE_MWH / self.mean_mw
 
+    @property
+    def battery_hours_range(self) -> tuple[float, float]:
+        """By the two sources, the shorter first."""
+        other_hours = self.battery_hours * self.used_mwh / (self.used_mwh + self.disputed_mwh)
+        return min(self.battery_hours, other_hours), max(self.battery_hours, other_hours)
+
 
 class Meter:
     def __init__(self) -> None:
@@ -48,6 +64,7 @@ class Meter:
         self._since_ms = 0
         self._used_mw_ms = 0.0
         self._on_ms = 0
+        self._ms_by_core_mw: dict[float, int] = defaultdict(int)
 
     def set_load(self, name: str, power_mw: float, now_ms: int) -> None:
         self._account(now_ms)
@@ -59,10 +76,14 @@ class Meter:
 
     def reading(self, now_ms: int) -> Energy:
         self._account(now_ms)
-        return Energy(self._used_mw_ms / 3_600_000, self._on_ms)
+        disputed_mw_ms = sum(
+            (_second_opinion_mw(mw) - mw) * ms for mw, ms in self._ms_by_core_mw.items() if mw
+        )
+        return Energy(self._used_mw_ms / 3_600_000, self._on_ms, disputed_mw_ms / 3_600_000)
 
     def _account(self, now_ms: int) -> None:
         if self._loads_mw:
             self._used_mw_ms += sum(self._loads_mw.values()) * (now_ms - self._since_ms)
             self._on_ms += now_ms - self._since_ms
+            self._ms_by_core_mw[self._loads_mw.get("core", 0)] += now_ms - self._since_ms
         self._since_ms = now_ms

@@ -71,5 +71,6 @@ class Report:
                 "used_mwh": round(self.energy.used_mwh, 6),
                 "mean_mw": round(self.energy.mean_mw, 2),
                 "battery_hours": round(self.energy.battery_hours, 1),
+                "battery_hours_range": [round(each, 1) for each in self.energy.battery_hours_range],
             }
         return result

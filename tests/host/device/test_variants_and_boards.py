@@ -27,6 +27,7 @@ from edgar_host.testing.emulator.bench import plugged_in_pico
 from edgar_sim import Dragon
 from edgar_sim.physics.build import Build
 from edgar_sim.physics.sensor import HallSensor
+from edgar_sim.rp2040.pico import Pico
 from tests.support.cli import edgar, edgar_json
 from tests.support.dragons import (
     altered_dragon,
@@ -290,3 +291,29 @@ def test_a_choice_over_missing_or_damaged_settings_starts_from_the_defaults(stor
     merged = settings_command.merged_file(stored, chosen, said.append)
     assert [merged] == list(stored_files(chosen).values())
     assert ["were damaged" in line for line in said] == [True] * damaged
+
+
+@pytest.mark.chip
+@pytest.mark.parametrize(
+    ("words", "stored"),
+    [
+        (["--variant", "steel", "volume=40"], {"variant": 3, "volume": 40, "learn": 1}),
+        (["--variant", "ss49e", "zero_counts=2100"], {"zero_counts": 2100, "learn": 0}),
+        (["learn=1", "--board", "pico-w"], {"learn": 1}),
+    ],
+)
+def test_an_image_holds_the_settings_that_were_typed(words, stored, tmp_path):
+    said = edgar("image", "-o", tmp_path / "e.uf2", "--runtime", runtime_path(), *words).stdout
+    file = Pico((tmp_path / "e.uf2").read_bytes()).files()["settings/current"].decode()
+    assert all(f"\n{key}={value}\n" in file for key, value in stored.items())
+    assert ("will not play yet" in said) == stored["learn"]
+
+
+@pytest.mark.parametrize("command", [["image", "-o", "e.uf2"], ["flash", "--port", "absent"]])
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [(["volume=101"], "from 0 to 100"), (["led_pin=3", "usb_pin=3"], "its own pin")],
+)
+def test_a_bad_setting_is_refused_before_anything_is_written(command, words, message, tmp_path):
+    assert message in edgar(*command, *words, cwd=tmp_path, exits=2).stderr
+    assert list(tmp_path.iterdir()) == []

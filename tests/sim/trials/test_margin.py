@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from edgar_hardware.settings import check_settings
+from edgar_hardware.variants import VARIANTS
 from edgar_sim.cave.file import load_cave
 from edgar_sim.cave.playability import distance_to_path_mm
 from edgar_sim.physics.build import Build
@@ -16,7 +17,7 @@ from edgar_sim.physics.sensor import HallSensor
 from edgar_sim.trials.judge import Errors
 from edgar_sim.trials.margin import advice
 from edgar_sim.trials.margin.design import Design
-from edgar_sim.trials.margin.reasons import reasons
+from edgar_sim.trials.margin.reasons import reasons, saturation_warning
 from edgar_sim.trials.margin.report import assess
 from edgar_sim.trials.margin.survey import batches, draw_dragon, survey
 from edgar_sim.trials.passes import Passes
@@ -178,3 +179,10 @@ def test_too_few_passes_do_not_vouch_for_a_doubtful_design():
     assert not report.tally.errors
     assert "harsher ones within the same limits fail" in str(report)
     assert report.reasons[0].startswith("Too narrow")
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_magnets_that_saturate_the_sensor_draw_a_warning(name):
+    design = Design.of(load_cave(), VARIANTS[name])
+    assert saturation_warning(design) is None
+    assert "saturates" in saturation_warning(design.with_build(remanence_mt=2000, gap_mm=2))

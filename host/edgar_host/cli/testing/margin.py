@@ -54,6 +54,7 @@ def command(
     from edgar_host.cli.progress import with_progress
     from edgar_sim.cave.file import load_playable_cave
     from edgar_sim.trials.margin.options import make_design, zero_warning
+    from edgar_sim.trials.margin.reasons import saturation_warning
     from edgar_sim.trials.margin.report import assess
 
     design = make_design(
@@ -83,5 +84,7 @@ def command(
     print(json.dumps(report.as_json()) if as_json else report)
     if warning := zero_warning(design):
         typer.echo(f"edgar: warning: {settings_file}: {warning}", err=True)
+    if warning := saturation_warning(design):
+        typer.echo(f"edgar: warning: {warning}", err=True)
     if report.tally.errors:
         raise typer.Exit(EXIT_CHECK_FAILED)

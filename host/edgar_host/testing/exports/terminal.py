@@ -176,7 +176,7 @@ def _verdict(report: Report, found: int) -> Text:
     if report.energy:
         text.append(
             f"Estimated power: {report.energy.mean_mw:.0f} mW, which two AAA cells give for "
-            f"{report.energy.battery_hours:.0f} h.\n"
+            + "{:.0f} to {:.0f} h.\n".format(*report.energy.battery_hours_range)
         )
     gap_ms, flame_ms, heap_bytes = report.timing
     measured = [

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from edgar_firmware.play import SAMPLE_MS
+from edgar_firmware.play.health import HIGHEST_COUNTS
 from edgar_hardware.calibration import Refusal
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_sim.cave.playability import PATH_CLEARANCE_MM
@@ -37,6 +38,21 @@ def reasons(design: Design, errors: Errors) -> list[str]:
         *_why_lit_elsewhere(design),
     ]
     return found or ["On the edge: no one cause stands out, but the tolerances add up."]
+
+
+def saturation_warning(design: Design) -> str | None:
+    """The model's sensor stops where its linear range ends. A real one may go on to its rail."""
+    strongest = _extremes(design, strength=1)[-1]
+    peak_mt = float(_profile_mt(strongest).max()) + strongest.rest_mt * strongest.sensitivity
+    sensor = strongest.sensor
+    limit_mt = (HIGHEST_COUNTS - MID_SCALE_COUNTS) / sensor.counts_per_mt
+    if peak_mt + design.tolerances.zero_mt <= limit_mt:
+        return None
+    return (
+        f"a strong {design.variant.disc_name} gives {peak_mt:.0f} mT, which saturates the "
+        f"{sensor.name}. If yours then comes within 0.1 V of its supply or of 0 V, he takes it for "
+        f"a broken wire and goes dark. Widen the gap, or keep the field under {limit_mt:.0f} mT"
+    )
 
 
 def _once_calibrated(design: Design) -> Design:

@@ -179,3 +179,20 @@ def test_in_a_terminal_it_asks_repeats_on_nonsense_and_exits_1_on_a_no():
 
 def test_no_dragon_is_no_failed_check(tmp_path):
     assert "no such serial port" in edgar("doctor", "--port", tmp_path / "gone", exits=3).stderr
+
+
+@pytest.mark.parametrize("variant", ["reference", "steel"])
+def test_a_sensor_that_is_turned_round_is_named(variant):
+    findings = examine(noisy(3600), maker={}, variant=variant)
+    assert findings["zero"].verdict == Verdict.FAILED
+    assert "turned round" in findings["zero"].detail
+
+
+def test_an_untaught_dragon_fails_even_if_his_zero_is_right():
+    findings = examine(maker={}, settings={"learn": 1})
+    assert having(Verdict.FAILED, findings) == {"settings"}
+    assert "until he is taught" in findings["settings"].detail
+
+
+def test_a_pico_w_passes():
+    assert having(Verdict.FAILED, examine(maker={}, board="pico-w")) == set()
