@@ -56,20 +56,22 @@ class Calibration:
         trip, variant, disc = self.trip, self.variant, self.variant.disc_name
         peak_mt, noise_mt = self.mt(abs(trip.peak)), self.mt(trip.noise_x16 / 16)
         needed_mt = self.mt(trip.rule.needed_peak(trip.noise_x16, watched=True))
-        nearer = "a thinner base" if variant.senses_steel else "a thinner board or stronger magnets"
+        nearer = "use a thinner board or stronger magnets"
+        if variant.senses_steel:
+            nearer = "bring the sensor nearer to the board"
         elsewhere = f"beside a {disc}"
         if variant.senses_steel:
             elsewhere += ", or in the air above a table of steel, or these plates hold magnets"
         return {
             rule.NO_MAGNET: f"no {disc} changed the reading by even {FAINTEST_UT / 1000:g} mT; "
-            f"slide him over one, and if you did, use {nearer}",
+            f"slide him over one, and if you did, {nearer}",
             rule.NOT_SLID: "he did not pass the reversed field beside the magnet, so he was lifted "
             "onto it or rested right beside the magnet; slide him on the board, from the start",
             rule.TWO_LEVELS: f"he did not rest at one level before and after the {disc}, so once "
             f"he was {elsewhere}; rest him on the start field both times",
             rule.TOO_WEAK: f"the signal is too weak: {peak_mt:.1f} mT, where "
             f"{needed_mt:.1f} mT are needed at a noise of "
-            f"{noise_mt:.2f} mT rms; if he crossed the {disc}'s centre, use {nearer}",
+            f"{noise_mt:.2f} mT rms; if he crossed the {disc}'s centre, {nearer}",
             rule.TOO_NOISY: f"the noise, {noise_mt:.2f} mT rms, is too much for a signal of "
             f"{peak_mt:.1f} mT; shorten the sensor's wires and check its ground",
             rule.STRONG_LOBE: f"the reversed field beside the magnet, {self.mt(trip.lobe):.1f} mT, "

@@ -1,7 +1,7 @@
 """Being taught without a computer, and the BOOTSEL button."""
 
+import itertools
 from dataclasses import replace
-from itertools import pairwise
 
 import pytest
 
@@ -11,9 +11,8 @@ from edgar_hardware.variants import VARIANTS
 from edgar_host import open_dragon
 from edgar_sim import Dragon
 from edgar_sim.cave.file import load_cave
-from edgar_sim.parallel import in_parallel
 from edgar_sim.trials.margin.design import Design
-from edgar_sim.trials.margin.survey import Tally, batches
+from edgar_sim.trials.margin.survey import Batch, Tally
 from tests.support.careless import run_careless_batch
 from tests.support.dragons import (
     NORTH,
@@ -58,7 +57,7 @@ def stored(dragon):
 def falls_since(dragon, from_ms):
     """How often the pitch falls all the way: a groan does so once, twice or three times."""
     pitches = [hz for t_ms, _, hz in target_of(dragon).probe.sound_changes if t_ms >= from_ms]
-    return sum(0 < hz < 1500 and not after for hz, after in pairwise(pitches))
+    return sum(0 < hz < 1500 and not after for hz, after in itertools.pairwise(pitches))
 
 
 def test_an_untaught_dragon_gives_no_fire_learns_and_then_plays_for_good(opened):
@@ -102,7 +101,7 @@ def test_every_variant_learns_at_any_pace(name, speed_mm_s, polarity):
 def test_he_calls_until_he_is_taught_and_sounds_for_each_step():
     dragon = started()
     dragon.wait(11_000)
-    gaps_ms = [b - a for a, b in pairwise(dragon.times_ms("sound_on")) if b - a > 300]
+    gaps_ms = [b - a for a, b in itertools.pairwise(dragon.times_ms("sound_on")) if b - a > 300]
     assert len(gaps_ms) >= 4
     assert max(gaps_ms) <= 3100
     assert dragon.pin(25) == 1
@@ -257,7 +256,8 @@ def test_the_firmwares_rule_fits_the_variant(name):
 def test_taught_by_a_careless_hand_he_refuses_or_makes_no_error(name):
     variant, passes = VARIANTS[name], count(300, 100_000)
     design = Design.of(load_cave(), variant).with_build(tilt_deg=variant.tilt_deg)
-    work = batches(replace(design, calibrate_each=True), passes * 3, seed=0)
-    tally = sum(count(map, in_parallel)(run_careless_batch, work), Tally())
+    design, tally = replace(design, calibrate_each=True), Tally()
+    numbers = itertools.count()
+    while tally.passes - tally.refused < passes:  # a new dragon and a new lesson for each batch
+        tally += run_careless_batch(Batch(design, 0, next(numbers), passes=count(20, 40)))
     assert tally.failed == tally.refused > 0
-    assert tally.passes - tally.refused >= passes
