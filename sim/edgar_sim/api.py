@@ -19,6 +19,7 @@ from edgar_sim.harness.audio import RATE_HZ
 from edgar_sim.harness.capabilities import MODEL, Capability
 from edgar_sim.harness.console import Serial
 from edgar_sim.harness.findings import RunWarning, Timing, raise_as_python_warning
+from edgar_sim.harness.outputs import PinChange
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.target import Connection
 from edgar_sim.model.target import ModelTarget
@@ -158,6 +159,16 @@ class Dragon:
         support.check_pin(self._profile, self._setup, check_gpio(gpio))
         self._run.look_at_pin(gpio)
         return self._synced_probe().duty(gpio, self._setup.conditions.outputs)
+
+    def pin_hz(self, gpio: int) -> float:
+        """The frequency of this GPIO's PWM; 0 while the pin is steady."""
+        self._profile.require(Capability.RECORD_SENT, "pin_hz")
+        return self._run.target.outputs.duty_and_hz(check_gpio(gpio))[1]
+
+    def history(self, gpio: int) -> list[PinChange]:
+        """All changes of this GPIO, each with its `t_ms`, `duty` and `hz`."""
+        self._profile.require(Capability.RECORD_SENT, "history")
+        return self._run.target.outputs.history(check_gpio(gpio))
 
     def uart(self, number: int = 0) -> bytes:
         """What the firmware has written to this UART so far."""

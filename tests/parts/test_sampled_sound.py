@@ -106,3 +106,34 @@ print(list(copy), dma.read - uctypes.addressof(clip), machine.mem32[COMPARE] == 
 def test_dma_past_a_buffer_is_a_crash_on_the_model(run):
     with pytest.raises(FirmwareCrash, match="past the end of a buffer of 1600 bytes"):
         play(run, "dma.config(read=clip, write=COMPARE, count=801, ctrl=ctrl(dma, 63), trigger=1)")
+
+
+@pytest.mark.parametrize(
+    ("hz", "bits", "form"), [(48_000_000, 16, "MONO"), (125_000_000, 32, "STEREO")]
+)
+def test_i2s_keeps_its_pace_while_the_core_waits(run, hz, bits, form):
+    wave = np.sin(np.arange(800) * 2 * np.pi / 16).repeat(1 + (form == "STEREO"))
+    clip = np.round(wave * 2 ** (bits - 2)).astype(f"<i{bits // 8}").tobytes()
+    code = f"""
+        import machine, time
+        from machine import I2S, Pin
+        time.sleep_ms(30)  # a write that blocks while the USB port is being opened mutes it
+        machine.freq({hz})
+        out = I2S(0, sck=Pin(10), ws=Pin(11), sd=Pin(12), mode=I2S.TX, bits={bits},
+                  format=I2S.{form}, rate=8000, ibuf={len(clip) // 2})
+        clip = open("clip.raw", "rb").read() + bytes(128)
+        began = time.ticks_ms()
+        out.write(clip)
+        print(time.ticks_diff(time.ticks_ms(), began))
+        time.sleep_ms(90)
+        out.irq(lambda _: print("taken"))
+        out.write(clip)
+        time.sleep_ms(130)
+        out.deinit()
+    """
+    dragon = run(code, {"clip.raw": clip})
+    blocked_ms, called_back = dragon.console.split()[:2]
+    assert (int(blocked_ms), called_back) == (pytest.approx(56, abs=8), "taken")
+    assert sounds_ms(dragon) == pytest.approx([100, 100], abs=0.5)
+    heard = pitch_and_amplitude(dragon, dragon.times_ms("sound_on")[0] + 45)
+    assert heard == pytest.approx((500, 0.182), abs=0.01)

@@ -47,7 +47,7 @@ def test_it_fails_as_the_chip_would(code, error):
 @pytest.mark.parametrize(
     ("code", "named"),
     [
-        ("from machine import I2C", "machine.I2C"),
+        ("from machine import SoftI2C", "machine.SoftI2C"),
         ("try: import asyncio\nexcept ImportError: pass", "the module asyncio"),
         ("import gc; hasattr(gc, 'mem_free')", "gc.mem_free"),
         ("machine.UART(0).irq()", "UART.irq"),

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from edgar_hardware.errors import InputError
 from edgar_sim.harness.audio import HIGHEST_AUDIBLE_HZ, Levels
+from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Event, Probe
-
-Colours = list[tuple[int, ...]]
 
 _MOST_CHANGES = 200_000
 _CLIP_DUTY = 0.5  # a clip stands in a pin's history as one change
@@ -24,18 +23,16 @@ class PinChange(NamedTuple):
 class Outputs:
     """The model and the emulated chip report to this, and this to the probe."""
 
-    def __init__(
-        self, probe: Probe, gpios: Mapping[str, int | None], flame_pixels: int | None = None
-    ) -> None:
+    def __init__(self, probe: Probe, gpios: Mapping[str, int | None]) -> None:
         self._probe = probe
         self._flame_gpio, self._sound_gpio = gpios["flame"], gpios["sound"]
-        self._flame_pixels = flame_pixels
         self._now: dict[int, tuple[float, float]] = defaultdict(lambda: (0.0, 0.0))  # duty, hz
         self._changes: dict[int, deque[tuple[float, float, float]]] = defaultdict(
             lambda: deque(maxlen=_MOST_CHANGES)
         )
         self._pin_levels, self._i2s_levels = Levels(), Levels()
         self._clip_on_pin = self._clip_on_i2s = False
+        self._i2s_quiet_ms: float | None = None  # since when it has sent zeros
         self._tone = (0.0, 0.0)  # duty, hz
         self._clip_end: Event | None = None
         probe.sampled_sound = [self._pin_levels, self._i2s_levels]
@@ -71,20 +68,28 @@ class Outputs:
             self._report_sound(times_ms[0])
 
     def i2s(self, times_ms: Sequence[float], samples: Sequence[float]) -> None:
-        """From -1 to 1. The bus never rests, so it sounds from its first sample that is not 0."""
-        loud = [t_ms for t_ms, sample in zip(times_ms, samples, strict=True) if sample]
-        if loud or self._clip_on_i2s:
-            self._i2s_levels.add(times_ms, (sample / 2 for sample in samples))
-        if loud and not self._clip_on_i2s:
-            self._clip_on_i2s = True
-            self._report_sound(loud[0])
-        if self._clip_on_i2s and not samples[-1]:
+        """From -1 to 1. The bus never rests, so a clip is what lies between its runs of zeros."""
+        for t_ms, sample in zip(times_ms, samples, strict=True):
+            self._i2s_levels.hold(t_ms, sample / 2)
+            if sample:
+                self._i2s_quiet_ms = None
+                if not self._clip_on_i2s:
+                    self._clip_on_i2s = True
+                    self._report_sound(t_ms)
+            elif self._i2s_quiet_ms is None:
+                self._i2s_quiet_ms = t_ms
+            elif t_ms - self._i2s_quiet_ms > _LONGEST_GAP_MS:
+                self.i2s_stops(t_ms)
+
+    def i2s_stops(self, t_ms: float) -> None:
+        if self._clip_on_i2s:
             self._clip_on_i2s = False
-            self._report_sound(loud[-1] if loud else times_ms[0], clip_ends=True)
+            self._i2s_levels.hold(t_ms, 0.0)
+            self._report_sound(min(self._i2s_quiet_ms or t_ms, t_ms), clip_ends=True)
 
     def pixels(self, t_ms: float, gpio: int, colours: Colours) -> None:
         self._probe.sent(t_ms, f"GP{gpio}", colours)
-        if gpio == self._flame_pixels:
+        if gpio == self._flame_gpio:
             self._probe.flame(t_ms, max(map(max, colours), default=0) / 255)
 
     def power_cut(self, t_ms: float) -> None:

@@ -9,8 +9,9 @@ from edgar_sim.cave.layout import Point
 from edgar_sim.harness.target import Target
 from edgar_sim.physics import hand
 from edgar_sim.physics.build import Build
-from edgar_sim.physics.field import Floats, MagnetField
+from edgar_sim.physics.field import MagnetField
 from edgar_sim.physics.hand import Pose
+from edgar_sim.physics.path import Path
 from edgar_sim.physics.sensor import Counts, HallSensor
 
 _CHUNK_MS = 2000  # keeps memory level however long a movement lasts
@@ -33,6 +34,9 @@ class Scene:
         self.fed: Counts | None = None  # in place of the sensor's; the last value holds
         self.now_ms = 0
         self.pose = Pose(0, *at_mm, 0)
+        self._path = Path(self.field, build.rest_mt, self.pose)
+        if target.buses:
+            target.buses.field_at = self._path.vector_mt
 
     @property
     def at_mm(self) -> Point:
@@ -64,11 +68,14 @@ class Scene:
         end_ms = math.ceil(poses[-1].t_ms - 1e-6)  # rounding in a sum must not add a millisecond
         still = all(pose[1:] == poses[0][1:] for pose in poses)
         still_mt = self.field_mt() if still and self.now_ms < end_ms and self.fed is None else None
-        probe = self.target.probe
+        probe, path = self.target.probe, self._path
+        path.follow(poses)
         while self.now_ms < end_ms:
             times_ms = np.arange(self.now_ms, min(self.now_ms + _CHUNK_MS, end_ms), dtype=float)
             if self.fed is None:
-                bz_mt = self._field_along(poses, times_ms) if still_mt is None else still_mt
+                bz_mt = (
+                    self.field.bz_mt(*path.places_mm(times_ms)) if still_mt is None else still_mt
+                )
                 counts = self.sensor.read(times_ms, bz_mt)
             else:
                 counts = self.fed.take(np.arange(len(times_ms)), mode="clip")
@@ -78,12 +85,3 @@ class Scene:
             self.target.feed(counts)
             self.now_ms += len(counts)
         self.pose = poses[-1]
-
-    def _field_along(self, poses: list[Pose], times_ms: Floats) -> Floats:
-        t_ms, x_mm, y_mm, lift_mm = zip(*poses, strict=True)
-        level = min(lift_mm) == max(lift_mm)
-        return self.field.bz_mt(
-            np.interp(times_ms, t_ms, x_mm),
-            np.interp(times_ms, t_ms, y_mm),
-            lift_mm[0] if level else np.interp(times_ms, t_ms, lift_mm),
-        )

@@ -10,6 +10,7 @@ from edgar_hardware.boards import PICO, BoardType
 from edgar_hardware.firmware import Firmware, load_firmware
 from edgar_hardware.schemas import Schema, schema_of
 from edgar_hardware.settings import DEFAULT_SETTINGS, Settings, stored_files
+from edgar_sim.harness.buses import Buses, Part
 from edgar_sim.harness.capabilities import Profile
 from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.probe import Probe
@@ -31,6 +32,8 @@ class Conditions:
     ticks_ms: int = 0
     firmware: Firmware = field(default_factory=load_firmware)
     board: BoardType = PICO
+    flame_pixels: int | None = None
+    parts: tuple[Part, ...] = ()
 
     @property
     def schema(self) -> Schema:
@@ -53,7 +56,8 @@ class Conditions:
     @property
     def outputs(self) -> dict[str, int | None]:
         """The GPIOs that every target watches."""
-        return {name: self.all_settings[f"{name}_pin"] for name in ("flame", "sound")}
+        gpios = {name: self.all_settings[f"{name}_pin"] for name in ("flame", "sound")}
+        return gpios if self.flame_pixels is None else gpios | {"flame": self.flame_pixels}
 
     @property
     def event_names(self) -> list[str]:
@@ -69,6 +73,7 @@ class Target(ABC):
 
     probe: Probe
     outputs: Outputs  # with RECORD_SENT
+    buses: Buses | None = None  # with PARTS
     survives_crashes = False  # True leaves a crash or hang to the firmware's watchdog
 
     @abstractmethod

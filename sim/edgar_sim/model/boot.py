@@ -23,10 +23,10 @@ from edgar_sim.model.builtins.files import Files, compiled_only
 from edgar_sim.model.builtins.library import LIBRARY
 from edgar_sim.model.builtins.machine import machine_module
 from edgar_sim.model.builtins.memory import Memory
+from edgar_sim.model.builtins.neopixel import neopixel_module
 from edgar_sim.model.builtins.pins import Pads
 from edgar_sim.model.builtins.registers import uctypes_module
 from edgar_sim.model.builtins.rp2 import rp2_module
-from edgar_sim.model.builtins.serial_out import neopixel_module
 from edgar_sim.model.builtins.usb import CTRL_C, Cable, Console
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.model.core import Core, Halt

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from edgar_hardware.boards import RADIO_SELECT_GPIO, USB_VSYS_V
 from edgar_hardware.variants import variant_of
 from edgar_sim.harness import energy
+from edgar_sim.harness.buses import Buses
 from edgar_sim.harness.outputs import Outputs
+from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import GOOD_BATTERY_V, Conditions
 from edgar_sim.model.core import NEVER_MS
@@ -20,6 +22,8 @@ class Circuit:
     def __init__(self, probe: Probe, conditions: Conditions) -> None:
         self.probe = probe
         self.outputs = Outputs(probe, conditions.outputs)
+        self.buses = Buses(probe, conditions.parts)
+        self._flame_gpio = conditions.outputs["flame"]
         self.pins = conditions.all_settings
         self.inputs: dict[int, int] = {}  # the levels that a test holds pins at
         self._sensor_mw = energy.sensor_mw(variant_of(self.pins).sensor)
@@ -55,11 +59,13 @@ class Circuit:
         self.usb_mounted = False
         for gpio in range(30):
             self.drive(gpio, 0.0, 0.0, now_ms)
-        self.outputs.i2s([now_ms], [0.0])
+        self.outputs.i2s_stops(now_ms)
+        self.buses.receivers.clear()
         self._power_sensor(True, now_ms)
 
     def power_off(self, now_ms: int) -> None:
         self.outputs.power_cut(now_ms)
+        self.buses.receivers.clear()
         self.meter.power_off(now_ms)
         self.warning_led = False
         self.sensor_valid_from_ms = NEVER_MS
@@ -74,13 +80,19 @@ class Circuit:
             return
         if gpio == self.pins["sensor_power_pin"]:
             self._power_sensor(not duty, now_ms)
-        elif gpio == self.pins["flame_pin"]:
+        elif gpio == self._flame_gpio:
             self.meter.set_load("flame", energy.FLAME_MW * duty, now_ms)
         elif gpio == self.pins["sound_pin"]:
             self.meter.set_load("piezo", energy.PIEZO_MW_PER_HZ * self.probe.sound_hz, now_ms)
         elif gpio == self.pins["led_pin"] and not (self.has_radio and gpio == RADIO_SELECT_GPIO):
             self.warning_led = duty > 0
             self.meter.set_load("led", energy.WARNING_LED_MW * duty, now_ms)
+        elif duty and gpio in self.buses.spi_parts:
+            self.buses.spi_deselect(now_ms, gpio)
+
+    def pixels(self, gpio: int, colours: Colours, now_ms: int) -> None:
+        self.outputs.pixels(now_ms, gpio, colours)
+        self.meter.set_load("flame", energy.FLAME_MW * self.probe.flame_duty, now_ms)
 
     def _power_sensor(self, on: bool, now_ms: int) -> None:
         if on != self.sensor_powered:

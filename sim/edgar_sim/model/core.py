@@ -66,6 +66,9 @@ class Core:
     def timer_running(self) -> bool:
         return bool(self._timers)
 
+    def has_timer(self, owner: object) -> bool:
+        return any(timer.owner is owner for timer in self._timers)
+
     def start_timer(self, owner: object, ms: float, periodic: bool, callback: Callback) -> None:
         self.stop_timer(owner)
         self._timers.append(_Timer(self.now_ms + ms, ms if periodic else None, callback, owner))

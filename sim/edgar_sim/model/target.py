@@ -38,7 +38,7 @@ class ModelTarget(Target):
         probe.firmware_build = conditions.firmware.build
         self.now_ms = 0
         self.circuit = Circuit(probe, conditions)
-        self.outputs = self.circuit.outputs
+        self.outputs, self.buses = self.circuit.outputs, self.circuit.buses
         self.cable = Cable()
         self.flash = Flash(make_image({**conditions.firmware.data, **conditions.stored_files}))
         self.naps = _NapLength()  # set `longest_ms` for early wakes
@@ -75,6 +75,7 @@ class ModelTarget(Target):
         self.now_ms += len(counts)
         while self.boot and self.boot.core.ended_by != "hang":
             self.boot.run_until(self.now_ms)
+            self.circuit.buses.pass_on_error(self.now_ms)
             if self.boot.crash and not self.survives_crashes:
                 self.finish()
                 t_ms, traceback = self.boot.crash

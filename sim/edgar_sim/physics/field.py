@@ -39,6 +39,7 @@ class MagnetField:
         positions -= (RIM_RADIUS_MM * (1 - cos) + SENSOR_HEIGHT_MM * sin) * towards
         self._gap_mm = build.gap_mm + RIM_RADIUS_MM * sin - SENSOR_HEIGHT_MM * (1 - cos)
         self._lean = tuple(math.tan(tilt) * towards) if tilt else None
+        self._tilt, self._towards = tilt, towards
         self._x_mm, self._y_mm = positions[:, :1], positions[:, 1:]
         self._weights_mt = build.remanence_mt * cos * np.array(poles, dtype=float)
 
@@ -54,6 +55,20 @@ class MagnetField:
             outward /= np.sqrt(radius_squared + 1e-12)
             per_disc += outward * self._grids.outward.lookup(radius_squared, height_mm)
         return np.einsum("d,dp->p", self._weights_mt, per_disc)  # type: ignore[no-any-return]
+
+    def bxy_mt(self, x_mm: Floats, y_mm: Floats, lift_mm: float | Floats = 0.0) -> Floats:
+        """A row for each point: the field across the sensor's axis, which leans with him."""
+        apart_mm = np.array([x_mm - self._x_mm, y_mm - self._y_mm])
+        radius_squared = np.square(apart_mm).sum(axis=0)
+        upright, across = (
+            grid.lookup(radius_squared, self._gap_mm + lift_mm)
+            for grid in (self._grids.upright, self._grids.across)
+        )
+        sin, cos = math.sin(self._tilt), math.cos(self._tilt)
+        weights_mt = self._weights_mt / cos
+        level_mt = (weights_mt @ (apart_mm * across / np.sqrt(radius_squared + 1e-12))).T
+        turned_mt = (cos - 1) * level_mt @ self._towards - sin * weights_mt @ upright
+        return np.asarray(level_mt + np.outer(turned_mt, self._towards))
 
     def at_mt(self, point_mm: Point, lift_mm: float = 0.0) -> float:
         return float(self.bz_mt(np.array(point_mm[:1]), np.array(point_mm[1:]), lift_mm)[0])

@@ -18,6 +18,7 @@ class DiscGrids(NamedTuple):
 
     upright: RadialGrid
     outward: RadialGrid
+    across: RadialGrid  # the field outwards, while he is upright
 
 
 @lru_cache(maxsize=16)
@@ -25,7 +26,8 @@ def magnet_grids(diameter_mm: float, height_mm: float) -> DiscGrids:
     def grid(part: int) -> RadialGrid:
         return RadialGrid(lambda r, z: disc_field(diameter_mm, height_mm, r, z[:, None])[part])
 
-    return DiscGrids(grid(0), grid(1))
+    outward = grid(1)
+    return DiscGrids(grid(0), outward, outward)
 
 
 def disc_field(diameter_mm: float, height_mm: float, r_mm: Floats, above_mm: Floats) -> Floats:

@@ -43,15 +43,21 @@ class SteelDisc:
         matrix = coupling[dx * len(apart) + dy].swapaxes(1, 2).reshape(cells.size, cells.size)
         self._system = np.eye(cells.size) / SUSCEPTIBILITY - matrix
 
-    def change(self, bias: BiasMagnet, sensors_mm: Floats, tilt: float = 0) -> Floats:
-        """At each of these places, for a remanence of 1. The figure's top leans towards +x."""
+    def change(
+        self, bias: BiasMagnet, sensors_mm: Floats, tilt: float = 0, sensed: Floats | None = None
+    ) -> Floats:
+        """At each of these places, for a remanence of 1. The figure's top leans towards +x.
+
+        It is along his axis, unless `sensed` gives another direction.
+        """
         axis = np.array([math.sin(tilt), 0, math.cos(tilt)])
         to_cells_mm = self._centres_mm - sensors_mm[:, None]
         applied = _magnet_field(bias, axis, to_cells_mm).reshape(len(sensors_mm), -1)
         polarisation = np.linalg.solve(self._system, applied.T).T.reshape(to_cells_mm.shape)
         # Two dipoles a cell, at the Gauss points of its height.
         spread_mm = np.array([0, 0, self._size_mm[2] / math.sqrt(12)])
-        seen = sum(_dipole_field(axis, to_cells_mm + side * spread_mm) for side in (1, -1))
+        sensed = axis if sensed is None else sensed
+        seen = sum(_dipole_field(sensed, to_cells_mm + side * spread_mm) for side in (1, -1))
         change: Floats = (seen * polarisation).sum(axis=(1, 2)) * self._size_mm.prod() / 2
         return change
 
@@ -78,7 +84,11 @@ def steel_grids(diameter_mm: float, height_mm: float, bias: BiasMagnet) -> DiscG
         out, back = (disc.change(bias, places_mm, side * _SMALL_TILT) for side in (1, -1))
         return (out - back) / (2 * _SMALL_TILT)
 
-    return DiscGrids(grid(lambda: disc.change(bias, places_mm)), grid(per_radian))
+    return DiscGrids(
+        grid(lambda: disc.change(bias, places_mm)),
+        grid(per_radian),
+        grid(lambda: disc.change(bias, places_mm, sensed=np.eye(3)[0])),
+    )
 
 
 def _lattice(*axes: "Floats | list[int] | np.ndarray") -> Floats:
@@ -91,7 +101,7 @@ def _magnet_field(bias: BiasMagnet, axis: Floats, from_sensor_mm: Floats) -> Flo
     aside_mm = from_sensor_mm - along_mm[..., None] * axis
     radius_squared_mm2 = np.square(aside_mm).sum(axis=-1)
     below_face_mm = bias.above_mm - along_mm
-    axial, radial = (grid.lookup(radius_squared_mm2, below_face_mm) for grid in grids)
+    axial, radial = (grid.lookup(radius_squared_mm2, below_face_mm) for grid in grids[:2])
     # The grids are for above a magnet. Below it, the radial part points the other way.
     inwards = radial / np.sqrt(radius_squared_mm2 + 1e-12)
     field: Floats = axial[..., None] * axis - inwards[..., None] * aside_mm

@@ -94,6 +94,7 @@ class Chip:
         self._awake_ns, self._counted_cycles = self.awake_ns, self._core.cycles
         self._core_hz = self.system_clock.hz
         self.time.set_core_hz(self._core_hz)
+        self.rp2040.ppb.systick_timer.frequency = round(self._core_hz)  # it times NeoPixels
 
     def _note_stretch(self) -> None:
         stretch_ns = self.awake_ns - self._woke_at_awake_ns

@@ -5,6 +5,7 @@ its registers, so it has no counter and no interrupt. It does pace DMA.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from rp2040py.gpio_pin import GPIOPinState
@@ -20,7 +21,9 @@ from edgar_hardware.rp2040 import (
     PWM_SLICES,
     PWM_TOP,
 )
+from edgar_sim.harness.pixels import Colours
 from edgar_sim.rp2040.chip import Chip
+from edgar_sim.rp2040.pixels import PixelDecoder
 from edgar_sim.rp2040.registers import CLOCKS, IO_BANK, Registers, install, watch
 
 _FUNCTION_PWM = 4
@@ -96,11 +99,16 @@ class _Pwm(Registers):
 class Outputs:
     """Calls `settled` shortly after anything that may have changed a pin.
 
-    `streamed(gpio, output)` hears at once of each duty that DMA writes.
+    `streamed(gpio, output)` hears at once of each duty that DMA writes, and
+    `latched(gpio, colours)` of each frame for NeoPixels.
     """
 
     def __init__(
-        self, chip: Chip, settled: Callable[[], None], streamed: Callable[[int, Output], None]
+        self,
+        chip: Chip,
+        settled: Callable[[], None],
+        streamed: Callable[[int, Output], None],
+        latched: Callable[[int, Colours], None],
     ) -> None:
         mcu = chip.rp2040
         self._pins = mcu.gpio
@@ -117,7 +125,11 @@ class Outputs:
         watch(mcu, PWM_BASE, self._on_pwm_write)
         for block in (IO_BANK, CLOCKS):
             watch(mcu, block, self._schedule_report)
-        for pin in self._pins:
+        self._pixels = [
+            PixelDecoder(chip.time, partial(latched, gpio)) for gpio in range(len(self._pins))
+        ]
+        for pin, pixels in zip(self._pins, self._pixels, strict=True):
+            pin.add_listener(pixels.on_edge)
             pin.add_listener(lambda _new, _old: self._schedule_report())
 
     def of(self, gpio: int) -> Output:
@@ -136,6 +148,12 @@ class Outputs:
             and self._pwm.wrap_cycles(index) > 0
             and self._dma.writes_to(PWM_BASE + index * PWM_SLICE_BYTES + PWM_COMPARE)
         )
+
+    def is_unsettled(self, gpio: int) -> bool:
+        """A frame for NeoPixels is no change of level. If it is none, another report follows."""
+        if is_sending := self._pixels[gpio].is_sending:
+            self._schedule_report()
+        return is_sending
 
     def _on_pwm_write(self) -> None:
         index, register = divmod(self._pwm.last_written, PWM_SLICE_BYTES)

@@ -8,10 +8,16 @@ from rp2040py.peripherals.watchdog import TIMER
 from edgar_hardware import boot_rom, flash_files, uf2
 from edgar_hardware.boards import PICO, RADIO_SELECT_GPIO, USB_VSYS_V, VSYS_DIVIDER
 from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V, adc_channel
+from edgar_sim.harness.buses import Buses
+from edgar_sim.harness.pixels import Colours
+from edgar_sim.harness.probe import Probe
 from edgar_sim.rp2040.chip import Chip, WatchdogState
 from edgar_sim.rp2040.console import Console
 from edgar_sim.rp2040.flash_cache import charge_misses
+from edgar_sim.rp2040.i2c import attach_i2c
 from edgar_sim.rp2040.outputs import Output, Outputs
+from edgar_sim.rp2040.pio import Pio
+from edgar_sim.rp2040.serial import attach_serial
 
 _USB_POWER_GPIO = PICO.gpio("usb_pin") or 0
 _VSYS_CHANNEL = adc_channel(PICO.gpio("battery_pin") or 0)
@@ -33,6 +39,7 @@ class Pico:
     `analog` maps an ADC channel to a function from `now_ms` to 12-bit counts; others read 0.
     `on_output(t_ms, gpio, duty, hz)` hears of every change on any pin, PWM or plain.
     What DMA writes to a PWM goes to `on_stream` instead, with the same arguments.
+    `on_pixels(t_ms, gpio, colours)` and `on_i2s(t_ms, sample)` hear of those; None ends I2S.
     `usb_host` decides whether a computer is attached; `usb_power` only drives GP24.
     `has_radio` makes it a Pico W, whose radio stays off.
     With `flash_cache`, each miss of the flash cache costs the core time.
@@ -52,6 +59,9 @@ class Pico:
         self.analog: dict[int, Callable[[float], int]] = {}
         self.on_output: Callable[[float, int, float, float], None] = lambda *_: None
         self.on_stream = self.on_output
+        self.on_pixels: Callable[[float, int, Colours], None] = lambda *_: None
+        self.on_i2s: Callable[[float, float | None], None] = lambda *_: None
+        self.buses = Buses(Probe())  # takes effect at the next boot
         self.vsys_v = 3.0
         self.watchdog_resets = 0  # machine.reset() is one too
         self.watchdog_timeouts = 0  # those that the program did not ask for
@@ -63,6 +73,8 @@ class Pico:
         self._flash = bytearray(flash or uf2.ERASED * uf2.FLASH_BYTES)
         self._chip: Chip | None = None
         self._outputs: Outputs | None = None
+        self._pios: list[Pio] = []
+        self._is_running = False
         self._reported: dict[int, Output | None] = {}  # None after a stream
         self._boot_ns = self._now_ns = 0.0
         self._counted_ns = self._awake_ns = self._longest_ns = 0.0
@@ -76,7 +88,9 @@ class Pico:
         end_ns = self._now_ns + ms * _NS_PER_MS
         while chip := self._chip:
             self.console.service()
+            self._is_running = True
             chip.run_until(end_ns - self._boot_ns)
+            self._is_running = False
             if not chip.reset_by:
                 break
             self._now_ns = self._boot_ns + chip.time.nanos
@@ -89,7 +103,7 @@ class Pico:
     @property
     def now_ms(self) -> float:
         """Runs on while the power is off. Within a callback, the time of its cause."""
-        if self._chip and not self._chip.stopped:
+        if self._chip and self._is_running:
             return (self._boot_ns + self._chip.time.nanos) / _NS_PER_MS
         return self._now_ns / _NS_PER_MS
 
@@ -105,7 +119,9 @@ class Pico:
         self._chip = self._outputs = None
         self.in_bootloader = False
         self.console.detach()
+        self.buses.receivers.clear()
         self._report_outputs()
+        self.on_i2s(self.now_ms, None)
 
     def copy_uf2(self, image: bytes) -> None:
         """Plug in with BOOTSEL held and copy `image`. An incomplete one leaves the ROM waiting."""
@@ -133,7 +149,11 @@ class Pico:
         """Drive a pin from outside. It stays so across resets."""
         changed, self._inputs[gpio] = level != self._inputs.get(gpio), level
         if self._chip and changed:
+            for pio in self._pios:  # a state machine may wait for this pin
+                pio.catch_up()
             self._chip.rp2040.gpio[gpio].set_input_value(level)
+            for pio in self._pios:
+                pio.plan()
 
     def set_usb_power(self, present: bool) -> None:
         self._usb_power = present
@@ -189,7 +209,18 @@ class Pico:
         self._counted_ns = 0
         self._chip = Chip(self._flash, self._convert, watchdog)
         mcu = self._chip.rp2040
-        self._outputs = Outputs(self._chip, self._report_outputs, self._report_stream)
+        self._outputs = Outputs(
+            self._chip,
+            self._report_outputs,
+            self._report_stream,
+            lambda gpio, colours: self.on_pixels(self.now_ms, gpio, colours),
+        )
+        self._pios = [
+            Pio(self._chip, index, lambda sample: self.on_i2s(self.now_ms, sample))
+            for index in (0, 1)
+        ]
+        for attach in (attach_i2c, attach_serial):
+            attach(self._chip, self.buses, lambda: self.now_ms)
         for gpio, level in self._inputs.items():
             mcu.gpio[gpio].set_input_value(level)
         if self._flash_cache:
@@ -220,7 +251,7 @@ class Pico:
             reported = self._reported.get(gpio, Output())
             if reported is None and self._outputs and self._outputs.is_streaming(gpio):
                 continue
-            if output != reported:
+            if output != reported and not (self._outputs and self._outputs.is_unsettled(gpio)):
                 self._reported[gpio] = output
                 self.on_output(self.now_ms, gpio, *output)
 

@@ -83,5 +83,11 @@ class SystemClock:
         return (source_hz or _CRYSTAL_HZ) * 256 / max(self._clocks.sys_div, 256)
 
     @property
+    def peripheral_hz(self) -> float:
+        """Of UART and SPI."""
+        sources_hz = (self.hz, self._plls[0].hz, self._plls[1].hz, _CRYSTAL_HZ)
+        return sources_hz[min(self._clocks.peri_ctrl >> 5 & 7, 3)] or _CRYSTAL_HZ
+
+    @property
     def usb_pll_runs(self) -> bool:
         return self._plls[1].runs

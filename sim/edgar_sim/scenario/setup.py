@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from edgar_firmware.config.schema import HIGHEST_PIN
 from edgar_hardware.boards import board_named
 from edgar_hardware.errors import InputError, match_name, prefix_errors
 from edgar_hardware.files.toml import (
@@ -22,6 +23,7 @@ from edgar_hardware.schemas import Schema, schema_of
 from edgar_hardware.settings import DEFAULT_SETTINGS, check_settings, check_value
 from edgar_hardware.variants import Variant, variant_named, variant_of
 from edgar_sim.cave.layout import ROTATIONS, SIDES, START, Arrangement, Cave, Point
+from edgar_sim.harness.buses import checked_parts
 from edgar_sim.harness.scene import Scene
 from edgar_sim.harness.target import Conditions, Target
 from edgar_sim.physics.build import POLARITIES, Build, check_range, ranges
@@ -57,6 +59,7 @@ class _SetupSection(Section):
     settings: dict[str, Any] = Field(default_factory=dict)
     usb_power: bool = False
     ticks_ms: int = Field(0, ge=0, lt=TICKS_PERIOD)
+    flame_pixels: int | None = Field(None, ge=0, le=HIGHEST_PIN)
 
 
 SETUP_KEYS = tuple(_SetupSection.model_fields)
@@ -82,7 +85,10 @@ class Setup:
 
 def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = None) -> Setup:
     firmware = firmware or load_firmware()
-    table = check_section(_SetupSection, data)
+    parts = checked_parts(
+        data.get("parts", ())
+    )  # from Python only: a file's keys are matched first
+    table = check_section(_SetupSection, {key: data[key] for key in data if key != "parts"})
     if START not in cave.fields:
         raise InputError("the cave has no field named start, where Edgar begins; add one")
     arrangement = _arrangement(cave, table)
@@ -106,7 +112,9 @@ def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = No
         arrangement if table.magnets is None else None,
         tuple(magnets_mm),
         _build(table, variant),
-        Conditions(settings, table.usb_power, table.ticks_ms, firmware, board),
+        Conditions(
+            settings, table.usb_power, table.ticks_ms, firmware, board, table.flame_pixels, parts
+        ),
         frozenset(table.model_fields_set),
     )
 

@@ -24,6 +24,10 @@ def check_setup(profile: Profile, setup: Setup) -> None:
         profile.require(Capability.SET_CLOCK, "ticks_ms")
     if setup.conditions.board.has_radio:
         profile.require(Capability.REWIRE, "board")
+    if setup.conditions.parts:
+        profile.require(Capability.PARTS, "parts")
+    if setup.conditions.flame_pixels is not None:
+        profile.require(Capability.READ_PINS, "flame_pixels")
     if setup.conditions.usb_power:
         profile.require(Capability.USB_POWER, "usb_power")
     for key, value in setup.conditions.changed_settings.items():

@@ -13,6 +13,7 @@ from edgar_host.device.image.combined import build_image
 from edgar_host.device.image.runtime import load_runtime
 from edgar_host.device.link.protocol import TRACEBACK, traceback_in, without_repl_banner
 from edgar_host.testing.targets.kinds import Choice
+from edgar_sim.harness.buses import Buses
 from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.ring import RingReader
@@ -61,6 +62,11 @@ class ChipTarget(Target):
         self.pico.vsys_v = GOOD_BATTERY_V
         self.pico.on_output = self._on_output
         self.pico.on_stream = self._on_stream
+        self.pico.on_pixels = lambda t_ms, *frame: self.outputs.pixels(
+            self._within_slice(t_ms), *frame
+        )
+        self.pico.on_i2s = self._on_i2s
+        self.pico.buses = self.buses = Buses(probe, conditions.parts)
         self.pico.analog[adc_channel(self._pins["sensor_pin"] or 0)] = self._sensor_counts
         self._now_ms = 0
         self._on = False
@@ -97,6 +103,7 @@ class ChipTarget(Target):
             step_ms = min(end_ms - self._now_ms, _READ_CONSOLE_EVERY_MS)
             self._now_ms += step_ms
             self.pico.run(step_ms)
+            self.pico.buses.pass_on_error(self._now_ms)
             if self._on:
                 self._collect_events()
                 self._collect_prints()
@@ -159,6 +166,12 @@ class ChipTarget(Target):
 
     def _on_stream(self, t_ms: float, gpio: int, duty: float, hz: float) -> None:
         self.outputs.stream(gpio, [self._within_slice(t_ms)], [duty], hz)
+
+    def _on_i2s(self, t_ms: float, sample: float | None) -> None:
+        if sample is not None:
+            self.outputs.i2s([self._within_slice(t_ms)], [sample])
+        elif self._on:
+            self.outputs.i2s_stops(self._within_slice(t_ms))
 
     def _within_slice(self, t_ms: float) -> float:
         """The last instruction of a slice may end just past it."""

@@ -59,8 +59,7 @@ TARGETS = {
     MODEL: "edgar_host.testing.targets.model:open_model",
     Profile(
         "chip",
-        frozenset(Capability)
-        - {Capability.SET_CLOCK, Capability.REWIRE_BOARD, Capability.RECORD_SENT},
+        frozenset(Capability) - {Capability.SET_CLOCK, Capability.REWIRE_BOARD},
         input="adc",
     ): "edgar_host.testing.targets.chip:open_chip",
     Profile(

@@ -1,18 +1,21 @@
 """`machine`."""
 
 from collections.abc import Callable
+from functools import partial
 from types import ModuleType
 from typing import ClassVar
 
 from edgar_hardware.rp2040 import BOOT_CLOCK_HZ
 from edgar_sim.harness import energy
 from edgar_sim.model.builtins import NotModelledError, module, require_int
+from edgar_sim.model.builtins.buses import I2C, SPI, UART
 from edgar_sim.model.builtins.clock import Timer
 from edgar_sim.model.builtins.dma import Controller
+from edgar_sim.model.builtins.i2s import I2S
+from edgar_sim.model.builtins.neopixel import bitstream
 from edgar_sim.model.builtins.pins import ADC, Pads, Pin
 from edgar_sim.model.builtins.pwm import PWM
 from edgar_sim.model.builtins.registers import Mem32
-from edgar_sim.model.builtins.serial_out import UART
 from edgar_sim.model.core import NEVER_MS
 
 _LONGEST_WATCHDOG_MS = 8388
@@ -23,7 +26,7 @@ _CLOCKS_HZ = {
     for first in range(1, 8)
     for second in range(1, 8)
 }
-_ONLY_ON_THE_CHIP = """I2C I2S RTC SPI Signal SoftI2C SoftSPI USBDevice bitstream bootloader
+_ONLY_ON_THE_CHIP = """RTC Signal SoftI2C SoftSPI USBDevice bootloader
     deepsleep dht_readinto mem16 mem8 soft_reset time_pulse_us"""
 _PWRON_RESET, _WDT_RESET = 1, 3
 _BOOT_CLOCK_MW = energy.core_mw(BOOT_CLOCK_HZ)
@@ -102,12 +105,13 @@ def machine_module(
 
     classes = {
         kind.__name__: type(kind.__name__, (kind,), {"_pads": pads})
-        for kind in (Pin, ADC, PWM, Timer, UART, WDT)
+        for kind in (Pin, ADC, PWM, Timer, I2C, I2S, SPI, UART, WDT)
     }
     return module(
         "machine",
         _ONLY_ON_THE_CHIP,
         **classes,
+        bitstream=partial(bitstream, pads),
         disable_irq=disable_irq,
         enable_irq=enable_irq,
         idle=lambda: core.wait(1),

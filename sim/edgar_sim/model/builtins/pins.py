@@ -43,11 +43,26 @@ class Pads:
         self.pin_by_gpio: dict[int, Pin] = {}
         self.slices = [Slice(self) for _ in range(PWM_SLICES)]
         self.pwm_gpios: set[int] = set()
+        self.open_i2c: set[int] = set()
+        self.uarts: dict[int, object] = {}
         self.running: set[Background] = set()
 
     def drive(self, gpio: int, duty: float, hz: float = 0.0) -> None:
         if self.core.alive:
             self.circuit.drive(gpio, duty, hz, self.core.now_ms)
+
+    def release(self, gpio: int) -> None:
+        """Neither its Pin nor its PWM drives it any longer."""
+        if gpio in self.pin_by_gpio:
+            self.pin_by_gpio[gpio]._mode = Pin.IN
+        self.leave_pwm(gpio)
+        self.drive(gpio, 0.0)
+
+    def leave_pwm(self, gpio: int) -> None:
+        if gpio in self.pwm_gpios:
+            self.catch_up()
+            self.pwm_gpios.remove(gpio)
+            del self.slices[pwm_slice(gpio)].gpios[gpio & 1]
 
     def catch_up(self) -> None:
         if self.running:
@@ -132,10 +147,7 @@ class Pin:
         self._pull = pull
         if mode is not None:
             self._mode = mode
-            if self._gpio in self._pads.pwm_gpios:
-                self._pads.catch_up()
-                self._pads.pwm_gpios.remove(self._gpio)
-                del self._pads.slices[pwm_slice(self._gpio)].gpios[self._gpio & 1]
+            self._pads.leave_pwm(self._gpio)
         if mode == self.OUT:
             self._pads.circuit.probe.pin_is_driven(self._gpio)
         if mode == self.OPEN_DRAIN or (mode == self.OUT and value is not None):

@@ -1,0 +1,118 @@
+"""The user's parts, as the model and the emulated chip both reach them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from edgar_firmware.config.schema import HIGHEST_PIN
+from edgar_hardware.errors import InputError, quoted
+from edgar_sim.harness.probe import Probe
+from edgar_sim.parts import I2CPart, SPIPart, UARTPart
+
+Part = I2CPart | SPIPart | UARTPart
+
+_PLACES = {
+    I2CPart: ("address", range(0x80), "a 7-bit address"),
+    SPIPart: ("select_pin", range(HIGHEST_PIN + 1), f"a GPIO from 0 to {HIGHEST_PIN}"),
+    UARTPart: ("number", range(2), "0 or 1"),
+}
+
+
+def checked_parts(given: object) -> tuple[Part, ...]:
+    """A class stands for a fresh part."""
+    if not isinstance(given, list | tuple):
+        raise InputError(f"parts: {quoted(given)} is no list; write parts=[...]")
+    parts = [
+        each() if isinstance(each, type) and issubclass(each, Part) else each for each in given
+    ]
+    taken: dict[tuple[str, int], str] = {}
+    for part in parts:
+        kind = next((kind for kind in _PLACES if isinstance(part, kind)), None)
+        if kind is None:
+            raise InputError(f"parts: {quoted(part)} is no I2CPart, SPIPart or UARTPart")
+        name, (key, possible, remedy) = type(part).__name__, _PLACES[kind]
+        place: Any = getattr(part, key, ...)
+        if place is None and kind is I2CPart:
+            continue
+        if place not in possible:
+            raise InputError(f"parts: set the {key} of {name} to {remedy}")
+        if (key, place) in taken:
+            raise InputError(f"parts: {taken[key, place]} and {name} have one {key}; change one")
+        taken[key, place] = name
+    return tuple(parts)
+
+
+class Buses:
+    """A part's exception must not reach the firmware, so it is kept until `pass_on_error`."""
+
+    def __init__(self, probe: Probe, parts: Sequence[Part] = ()) -> None:
+        self.now_ms = 0.0
+        self.field_at: Callable[[float], tuple[float, float, float]] = lambda _: (0, 0, 0)
+        # By UART, from when the firmware has opened it. It takes the time and the bytes.
+        self.receivers: dict[int, Callable[[float, bytes], None]] = {}
+        self.i2c_parts = [part for part in parts if isinstance(part, I2CPart)]
+        self.spi_parts = {part.select_pin: part for part in parts if isinstance(part, SPIPart)}
+        self._uart_parts = {part.number: part for part in parts if isinstance(part, UARTPart)}
+        self._probe = probe
+        self._error: BaseException | None = None
+        for part in parts:
+            part._buses = self  # noqa: SLF001 - hidden from the part's author only
+
+    def pass_on_error(self, now_ms: float) -> None:
+        """Call it whenever time has passed."""
+        self.now_ms = now_ms
+        if error := self._error:
+            self._error = None
+            raise error from None
+
+    def i2c_part(self, address: int) -> I2CPart | None:
+        for part in self.i2c_parts:
+            if part.address == address:
+                return part
+        return None
+
+    def i2c_write(self, t_ms: float, part: I2CPart, data: bytes) -> None:
+        self._call(t_ms, part.write, data)
+
+    def i2c_read(self, t_ms: float, part: I2CPart, count: int) -> bytes:
+        return self._answer(part.read, self._call(t_ms, part.read, count), count, b"\xff")
+
+    def spi_exchange(self, t_ms: float, is_low: Callable[[int], bool], data: bytes) -> bytes:
+        """With no part selected, the pad's pull-down gives zeros. Of two, a low bit wins."""
+        answers = [
+            self._answer(part.exchange, self._call(t_ms, part.exchange, data), len(data), b"\0")
+            for gpio, part in self.spi_parts.items()
+            if is_low(gpio)
+        ]
+        answer = answers.pop() if answers else bytes(len(data))
+        for other in answers:
+            answer = bytes(a & b for a, b in zip(answer, other, strict=True))
+        return answer
+
+    def spi_deselect(self, t_ms: float, gpio: int) -> None:
+        self._call(t_ms, self.spi_parts[gpio].deselect)
+
+    def uart_write(self, t_ms: float, number: int, data: bytes, arrives_ms: float) -> None:
+        self._probe.sent(t_ms, f"UART{number}", data)
+        if part := self._uart_parts.get(number):
+            self._call(arrives_ms, part.receive, data)
+
+    def send(self, number: int, data: bytes) -> None:
+        data = bytes(memoryview(data))
+        if receiver := self.receivers.get(number):
+            receiver(self.now_ms, data)
+
+    def _call(self, t_ms: float, method: Callable[..., object], *arguments: object) -> object:
+        self.now_ms = t_ms
+        if not self._error:
+            try:
+                return method(*arguments)
+            except BaseException as error:  # pytest.fail() is no Exception
+                error.add_note(f"Raised in a simulated part at {t_ms:.1f} ms.")
+                self._error = error
+        return b""
+
+    def _answer(self, method: Any, answer: object, count: int, idle: bytes) -> bytes:
+        if not isinstance(answer, bytes | bytearray | memoryview):
+            self._error = TypeError(f"{method.__qualname__} returned {quoted(answer)}, not bytes")
+            answer = b""
+        return bytes(answer)[:count].ljust(count, idle)

@@ -1,0 +1,69 @@
+"""Simulated parts on I2C, SPI and UART. Subclass one, and give a dragon `parts=[...]`."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from edgar_hardware.errors import InputError
+
+if TYPE_CHECKING:
+    from edgar_sim.harness.buses import Buses
+
+__all__ = ["I2CPart", "SPIPart", "UARTPart"]
+
+
+class _Part:
+    _buses: "Buses | None" = None  # so that a part's own __init__ need not call ours
+
+    @property
+    def now_ms(self) -> float:
+        return self._attached().now_ms
+
+    @property
+    def field_mt(self) -> tuple[float, float, float]:
+        """At the sensor now, without noise: to the right, up the board, and along his axis."""
+        buses = self._attached()
+        return buses.field_at(buses.now_ms)
+
+    def _attached(self) -> "Buses":
+        if self._buses is None:
+            raise InputError(f"{type(self).__name__} is on no dragon yet; give it to parts=[...]")
+        return self._buses
+
+
+class I2CPart(_Part, ABC):
+    """It answers on both buses. While `address` is None it is unplugged."""
+
+    address: int | None
+
+    @abstractmethod
+    def write(self, data: bytes) -> None:
+        """All bytes of one transfer. `readfrom_mem` is a write of the register, then a read."""
+
+    @abstractmethod
+    def read(self, count: int) -> bytes:
+        """Bytes that it leaves out read as 0xFF."""
+
+
+class SPIPart(_Part, ABC):
+    """It listens on both buses while `select_pin` is low."""
+
+    select_pin: int
+
+    @abstractmethod
+    def exchange(self, data: bytes) -> bytes:
+        """All bytes of one call in the firmware. Those that the answer leaves out read as 0."""
+
+    def deselect(self) -> None:
+        """`select_pin` has gone high, which ends a command."""
+
+
+class UARTPart(_Part, ABC):
+    number: int = 0
+
+    @abstractmethod
+    def receive(self, data: bytes) -> None:
+        """What the firmware has written. As on any UART, a message may come in pieces."""
+
+    def send(self, data: bytes) -> None:
+        """It arrives at the firmware's baud rate."""
+        self._attached().send(self.number, data)
