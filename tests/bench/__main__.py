@@ -43,6 +43,9 @@ def measured():
     row("model, firmware and physics, moving", whole, "× real time", at_least=1200)
     row("the same firmware on ready-made samples", ready_made, "× real time")
     row("the first as a share of the second", whole / ready_made, "", at_least=0.34)
+    with tempfile.TemporaryDirectory() as folder:
+        with_a_part = host.model_pace_with_a_part(Path(folder))
+    row("model, with a TMAG5273 on I2C", with_a_part, "× real time", at_least=100)
     ours, bare = host.chip_paces()
     row("emulated chip, moving", ours, "× real time")
     row("the same as a share of a bare timer loop", ours / bare, "", at_least=0.2)

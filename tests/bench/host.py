@@ -9,6 +9,7 @@ from random import Random
 
 import numpy as np
 
+from edgar_hardware.firmware import load_firmware
 from edgar_host.testing.targets.chip import ChipTarget
 from edgar_sim.cave.file import load_cave
 from edgar_sim.harness.probe import Probe
@@ -16,6 +17,7 @@ from edgar_sim.model.target import ModelTarget
 from edgar_sim.scenario.file import parse_scenario
 from edgar_sim.scenario.runner import run_on
 from tests.support.cli import EDGAR
+from tests.support.examples import example, tmag5273
 from tests.support.on_chip import BARE_MAIN
 from tests.support.runtime import runtime_bytes
 
@@ -67,6 +69,19 @@ def model_paces():
 
     whole_s = _best_s(lambda: run_on(ModelTarget(Probe()), scenario, 0))
     return duration_s / whole_s, duration_s / _best_s(ready_made)
+
+
+def model_pace_with_a_part(folder):
+    """Times real time, with the manual's TMAG5273 as his sensor."""
+    scenario = _moving(60)
+    firmware = load_firmware(example("tmag5273", folder / "fork"))
+    conditions = replace(scenario.setup.conditions, firmware=firmware, parts=(tmag5273(),))
+
+    def run():
+        report = run_on(ModelTarget(Probe(), conditions), scenario, 0)
+        assert any(event == "magnet_found" for _, event in report.events)
+
+    return scenario.duration_ms / 1000 / _best_s(run)
 
 
 def chip_paces():

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.support.emulated import emulated_dragon
+from tests.support.examples import apply_diff
 from tests.support.runtime import runtime_path
 
 pytestmark = [pytest.mark.chip, pytest.mark.slow]
@@ -19,18 +20,6 @@ pytestmark = [pytest.mark.chip, pytest.mark.slow]
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"(?:as `([\w./-]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 MODULES = {"edgar": "edgar_host", "pytest": "pytest", "coverage": "coverage"}
-
-
-def apply_diff(diff, folder):
-    header, _, hunks = diff.partition("\n")
-    file = folder / header.removeprefix("--- ")
-    for hunk in hunks.split("@@\n"):
-        old, new = (
-            "".join(line[1:] for line in hunk.splitlines(keepends=True) if line[0] != other)
-            for other in "+-"
-        )
-        assert file.read_text().count(old) == 1, old
-        file.write_text(file.read_text().replace(old, new))
 
 
 def run_line(line, folder):
@@ -60,7 +49,7 @@ def test_the_eye_glows_from_first_edit_to_junit_file(tmp_path):
         if name:
             (tmp_path / name).write_text(text)
         elif language == "diff":
-            apply_diff(text, tmp_path)
+            apply_diff(text, tmp_path / "my-dragon")
         elif language == "sh":
             said += run_lines(text.splitlines(), tmp_path)
     _, story, _, _, on_board, _, coverage = said
