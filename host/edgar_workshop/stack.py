@@ -23,6 +23,7 @@ class Stack:
     board_mm: float
     lid_mm: float  # steel discs need no lid to seal them in
     core_mm: float  # as thick as the discs
+    sole_mm: float = SOLE_MM
 
     @classmethod
     def of(cls, variant: Variant) -> "Stack":
@@ -51,7 +52,7 @@ class Stack:
     @property
     def gap_layers(self) -> tuple[Layer, ...]:
         sensor = Layer("Sensor, from marked face to Hall element", HALL_DEPTH_MM)
-        return (*self.above, Layer("Edgar's base, under the sensor", SOLE_MM), sensor)
+        return (*self.above, Layer("Edgar's base, under the sensor", self.sole_mm), sensor)
 
     @property
     def gap_mm(self) -> float:

@@ -15,6 +15,7 @@ class Sensor:
     linear_to_mt: float
     headroom_v: float  # its output stays this far from each rail
     supply_ma: float  # at most
+    order: str = ""  # the maker's part number, in the flat TO-92 case
 
     @property
     def counts_per_mt(self) -> float:
@@ -33,6 +34,7 @@ DRV5055A2 = Sensor(
     sensitivity_tolerance=0.05,
     zero_tolerance_mt=2,
     noise_mt=0.15,
+    order="TI DRV5055A2QLPG",
     linear_to_mt=44,
     headroom_v=0.2,
     supply_ma=4,
@@ -43,6 +45,7 @@ DRV5055A3 = Sensor(
     sensitivity_tolerance=0.05,
     zero_tolerance_mt=4,
     noise_mt=0.2,
+    order="TI DRV5055A3QLPG",
     linear_to_mt=88,
     headroom_v=0.2,
     supply_ma=4,
@@ -54,6 +57,7 @@ SS49E = Sensor(
     sensitivity_tolerance=0.285,
     zero_tolerance_mt=18,
     noise_mt=0.3,
+    order="Honeywell SS49E",
     linear_to_mt=65,
     headroom_v=0.66,
     supply_ma=6,

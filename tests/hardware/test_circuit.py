@@ -5,19 +5,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from edgar_hardware.circuits.dragon import DRAGON, FLAME_MA
+from edgar_hardware.circuits.dragon import DRAGON, FLAME_MA, with_extras
 from edgar_hardware.circuits.netlist import capacitor, resistor
 from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V
 from edgar_hardware.sensors import DRV5055A2
+from edgar_hardware.supply import REFERENCE_GAIN
 from edgar_sim.harness import energy
 from edgar_sim.physics.build import Build
+from edgar_sim.physics.envelope import ADC_GAIN
 from edgar_sim.physics.sensor import HallSensor
-from tests.support.spice import gpio, simulate
+from tests.support.spice import STRIPBOARD, gpio, simulate
 
 pytestmark = pytest.mark.slow
 
 RAIL = f"V33 V33 0 {SUPPLY_V}"
-SENSOR_ON = gpio("GATE", 0)
+SENSOR_ON = gpio("GATE", 0)  # leads nowhere but on the stripboard
+PIN_STRAY = "Cstray ADC 0 20p"  # the ADC's pin and its wire; estimated
 IDLE = [gpio("FLAME", 0), gpio("SOUND", 0)]
 USB = ["Vusb VBUS 0 5.25", "Dpico VBUS VSYS schottky", "Rload VSYS 0 200"]
 LOWEST_VSYS_V = 1.8  # the Pico's data sheet
@@ -61,14 +64,14 @@ def test_the_battery_estimate_has_the_piezos_current():
 def with_loose_wire(netlist, **measures):
     """The sensor's output comes off after 1 ms."""
     wire = ["Swire LEG OUT whole 0 contact", "Vwhole whole 0 PWL(0 1 1m 1 1.001m 0)"]
-    bench = [RAIL, SENSOR_ON, *IDLE, *wire]
+    bench = [RAIL, SENSOR_ON, *IDLE, PIN_STRAY, *wire]
     return simulate(netlist.rewired("U1", "OUT", "LEG"), bench, "tran 2u 6m", **measures)
 
 
-def test_the_models_loose_wire_decays_as_the_circuits():
+def test_the_models_loose_wire_decays_as_on_the_stripboard():
     after_ms = [0.1, 0.2, 0.4, 0.8]
     volts = with_loose_wire(
-        DRAGON, **{f"at{n}": f"find v(ADC) at={1 + ms}m" for n, ms in enumerate(after_ms)}
+        STRIPBOARD, **{f"at{n}": f"find v(ADC) at={1 + ms}m" for n, ms in enumerate(after_ms)}
     )
     sensor = HallSensor(Build(), seed=0)
     sensor.set_fault("sensor-open", 0)
@@ -76,17 +79,20 @@ def test_the_models_loose_wire_decays_as_the_circuits():
     assert list(volts.values()) == pytest.approx(list(modelled), abs=0.02)
 
 
-@pytest.mark.parametrize(("c1_farads", "samples"), [(DRAGON["C1"].value, 0), (4.7e-9, 2)])
-def test_a_loose_wire_looks_like_a_magnet_for_less_than_a_sample_period(c1_farads, samples):
-    netlist = DRAGON.with_part(capacitor("C1", c1_farads, "ADC", "AGND"))
+@pytest.mark.parametrize(
+    ("netlist", "samples"),
+    [(DRAGON, 0), (STRIPBOARD, 0), (DRAGON.with_part(capacitor("C1", 4.7e-9, "ADC", "AGND")), 2)],
+    ids=["as built", "on stripboard", "with too large a capacitor"],
+)
+def test_a_loose_wire_looks_like_a_magnet_for_less_than_a_sample_period(netlist, samples):
     span = "trig v(ADC) val=1.41 fall=1 targ v(ADC) val=0.1 fall=1"
     assert with_loose_wire(netlist, seconds=span)["seconds"] // 1e-3 == samples
 
 
-def test_the_mosfet_switches_the_sensor_within_the_firmwares_millisecond():
+def test_the_stripboards_mosfet_switches_the_sensor_within_the_firmwares_millisecond():
     gate = gpio("GATE", f"PULSE({SUPPLY_V} 0 0.1m 10n 10n 1m 9)")
     found = simulate(
-        DRAGON,
+        STRIPBOARD,
         [RAIL, gate, *IDLE],
         "tran 0.2u 3m",
         settles_s=f"trig at=0.1m targ v(ADC) val={0.49 * SUPPLY_V} rise=1",
@@ -119,3 +125,74 @@ def test_usb_does_not_charge_the_cells(celsius):
 def test_without_d1_usb_would_charge_the_cells():
     bridged = cells_at(2.4).with_part(resistor("D1", 0.01, "SWITCHED", "VSYS"))
     assert simulate(bridged, [RAIL, SENSOR_ON, *IDLE, *USB], amps="i(VBT1)")["amps"] > 1
+
+
+@pytest.mark.parametrize("netlist", [DRAGON, STRIPBOARD], ids=["as built", "on stripboard"])
+def test_both_circuits_have_the_gain_that_margin_assumes(netlist):
+    volts = simulate(netlist, [RAIL, SENSOR_ON, *IDLE], adc="v(ADC)")["adc"]
+    assert volts / (SUPPLY_V / 2) * REFERENCE_GAIN == pytest.approx(ADC_GAIN, rel=2e-4)
+
+
+def test_in_sleep_the_sensor_stays_on_and_draws_what_the_estimate_has():
+    found = simulate(DRAGON, [RAIL, gpio("GATE", SUPPLY_V), *IDLE], amps="i(V33)")
+    assert -1000 * found["amps"] * MW_PER_MA == pytest.approx(energy.sensor_mw(DRV5055A2), rel=0.01)
+
+
+def test_c2_keeps_the_sensors_own_current_spikes_off_its_supply():
+    """All of its current is switched in 10 ns, behind 20 cm of wire there and back."""
+
+    def ripple_v(netlist):
+        far = netlist.rewired("A1", "3V3", "V33")
+        wire = ["Lwire V33 wire 200n", "Rwire wire VCC 0.1"]
+        spikes = "Ispikes VCC AGND PULSE(0 4m 1u 10n 10n 0.5u 1u)"
+        bench = [RAIL, *IDLE, *wire, spikes]
+        return simulate(far, bench, "tran 2n 2u", ripple="pp v(VCC)")["ripple"]
+
+    assert ripple_v(DRAGON) < 0.03 < 0.1 < ripple_v(DRAGON.without("C2"))
+
+
+def amplified(sound, analysis="op", netlist=None, enable=SUPPLY_V, ember=0, more=(), **measures):
+    bench = [RAIL, gpio("FLAME", 0), gpio("EMBER", ember), gpio("ENABLE", enable), *more]
+    bench += [gpio("SOUND", sound), "Ecoil coil 0 COIL1 COIL2 1"]
+    return simulate(netlist or with_extras(DRAGON), bench, analysis, **measures)
+
+
+def test_the_loudest_clip_is_even_from_150_hz_to_5_khz_and_within_empty_cells_and_the_speaker():
+    peaks = {f"at{hz}": f"find vm(coil) at={hz}" for hz in (150, 1000, 5000)}
+    peak_v = amplified(f"{SUPPLY_V / 2} AC {SUPPLY_V / 2}", "ac dec 20 100 10k", **peaks)
+    assert 1.4 < peak_v["at1000"] < 0.9 * LOWEST_VSYS_V
+    assert peak_v["at1000"] ** 2 / 2 / 8 < 0.25
+    assert 20 * np.log10(min(peak_v.values()) / peak_v["at1000"]) > -2
+
+
+def test_the_carrier_is_filtered_to_a_fifth_of_the_loudest_clip():
+    """At the slowest carrier and the worst duty. Unfiltered, it alone would fill the range."""
+    carrier = f"PULSE(0 {SUPPLY_V} 0 10n 10n 8u 16u)"
+
+    def swing_v(netlist):
+        span = "pp v(coil) from=0.9m to=1m"
+        return amplified(carrier, "tran 0.2u 1m", netlist, swing=span)["swing"]
+
+    assert swing_v(with_extras(DRAGON)) < swing_v(with_extras(DRAGON).without("C3")) / 5
+
+
+@pytest.mark.parametrize(("ramp_ms", "clicks"), [(5, False), (0.01, True)])
+def test_a_ramp_to_mid_duty_does_not_click(ramp_ms, clicks):
+    """A 20 mm speaker gives little below some 800 Hz, here as one pole."""
+    cone = ["Ccone coil heard 200n", "Rcone heard 0 1k"]
+    ramp = f"PWL(0 0 1m 0 {1 + ramp_ms}m {SUPPLY_V / 2})"
+    peak_v = amplified(ramp, "tran 5u 10m", more=cone, peak="max v(heard)")["peak"]
+    assert (peak_v > 0.05 * 1.5) == clicks
+
+
+def test_the_pin_shuts_the_amplifier_down_on_usb_and_wakes_it_gently_on_empty_cells():
+    """The PAM8302A is off below 0.4 V, and on above 1.2 V."""
+    assert amplified(0, enable=0, more=USB, sd="v(SD)")["sd"] < 0.4
+    empty = with_extras(cells_at(2.0))
+    on = amplified(0, netlist=empty, more=["Rload VSYS 0 70"], sd="v(SD)", amps="i(VENABLE)")
+    assert on["sd"] > 1.2
+    assert -on["amps"] < 0.003
+
+
+def test_the_amber_led_is_bright_and_within_a_pins_12_ma():
+    assert 6 < amplified(0, ember=SUPPLY_V, led_v=2.0, ma="-1000 * i(VEMBER)")["ma"] < 12

@@ -9,12 +9,14 @@ import pytest
 from docs.images.redraw.rig_wiring import rig_wiring_svg
 from edgar_firmware.play import SAMPLE_MS
 from edgar_firmware.play.health import HIGHEST_COUNTS, LOWEST_COUNTS
-from edgar_hardware.circuits.rig import FILTER_DELAY_MS, FULL_DUTY_COUNTS, ON_THE_RIG, RIG
+from edgar_hardware.circuits.dragon import DRAGON
+from edgar_hardware.circuits.netlist import Netlist
+from edgar_hardware.circuits.rig import FILTER_DELAY_MS, FULL_DUTY_COUNTS, RIG
 from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V
 from edgar_hardware.supply import REFERENCE_GAIN
 from edgar_hardware.variants import VARIANTS
 from edgar_rig import spec
-from tests.support.spice import gpio, simulate
+from tests.support.spice import STRIPBOARD, gpio, simulate
 
 pytestmark = pytest.mark.slow
 
@@ -28,32 +30,42 @@ PULL_DOWNS = [f"R{net}_pad {net}_IN 0 50k" for net in ("FLAME", "SOUND", "TEST",
 BOTH_PICOS = [f"Vrig RIG_V33 0 {SUPPLY_V}", "Cpico VSYS 0 47u", "Rpico VSYS 0 70", *PULL_DOWNS]
 
 
+def on_the_rig(dragon):
+    """The rig takes the place of his sensor and his cells."""
+    return Netlist((*dragon.without("U1", "BT1").parts, *RIG.parts))
+
+
+@pytest.fixture(params=[DRAGON, STRIPBOARD], ids=["as built", "on stripboard"])
+def wired(request):
+    return on_the_rig(request.param)
+
+
 def powered(pwm, sensor_gate=0, flame=0):
     his = [f"V33 V33 0 {SUPPLY_V}", gpio("GATE", sensor_gate), gpio("FLAME", flame)]
     return [*BOTH_PICOS, *his, gpio("SOUND", 0), gpio("POWER_GATE", 0), gpio("PWM", pwm)]
 
 
-def test_the_ripple_is_small_against_every_variants_thresholds():
+def test_the_ripple_is_small_against_every_variants_thresholds(wired):
     span = "v(ADC) from=1.5m to=2m"
     found = simulate(
-        ON_THE_RIG, powered(HALF_DUTY), "tran 0.2u 2m", ripple=f"pp {span}", mean=f"avg {span}"
+        wired, powered(HALF_DUTY), "tran 0.2u 2m", ripple=f"pp {span}", mean=f"avg {span}"
     )
     lowest = min(variant.settings["off_counts"] for variant in VARIANTS.values())
     assert 0.5 < found["ripple"] * COUNTS_PER_V < min(4, lowest / 5)
     assert found["mean"] * COUNTS_PER_V == pytest.approx(FULL_DUTY_COUNTS / 2, abs=2)
 
 
-def test_the_delay_is_small_against_a_sample_and_is_the_emulators():
+def test_the_delay_is_small_against_a_sample_and_is_the_emulators(wired):
     volts = FULL_DUTY_COUNTS * (1 - 1 / math.e) / COUNTS_PER_V
-    at_s = simulate(ON_THE_RIG, powered(AT_1_MS), "tran 2u 2m", at=f"when v(ADC)={volts}")["at"]
+    at_s = simulate(wired, powered(AT_1_MS), "tran 2u 2m", at=f"when v(ADC)={volts}")["at"]
     assert at_s * 1000 - 1 == pytest.approx(FILTER_DELAY_MS, rel=0.1)
     assert FILTER_DELAY_MS < SAMPLE_MS / 10
 
 
-def test_the_signal_follows_his_sensor_supply_well_within_a_poll():
+def test_the_signal_follows_the_stripboards_sensor_supply_well_within_a_poll():
     poll = f"PULSE({SUPPLY_V} 0 1m 5n 5n 1m 10)"
     found = simulate(
-        ON_THE_RIG,
+        on_the_rig(STRIPBOARD),
         powered(SUPPLY_V, poll),
         "tran 2u 4m",
         before="max v(ADC) from=0 to=0.99m",
@@ -68,38 +80,39 @@ def test_the_signal_follows_his_sensor_supply_well_within_a_poll():
     assert found["sensed_off"] < 2.4e-3
 
 
-def test_both_sensor_faults_can_be_played():
+def test_both_sensor_faults_can_be_played(wired):
     low, high = (
-        simulate(ON_THE_RIG, powered(volts), v="v(ADC)")["v"] * COUNTS_PER_V
-        for volts in (0, SUPPLY_V)
+        simulate(wired, powered(volts), v="v(ADC)")["v"] * COUNTS_PER_V for volts in (0, SUPPLY_V)
     )
     assert (low < LOWEST_COUNTS, high > HIGHEST_COUNTS) == (True, True)
 
 
-def test_his_supply_is_that_of_good_cells_and_his_outputs_are_read_as_high():
-    found = simulate(ON_THE_RIG, powered(0, flame=SUPPLY_V), vsys="v(VSYS)", flame="v(FLAME_IN)")
+def test_his_supply_is_that_of_good_cells_and_his_outputs_are_read_as_high(wired):
+    found = simulate(
+        wired, powered(0, flame=SUPPLY_V), vsys="v(VSYS)", flame="v(FLAME_IN)", supply="v(VCC_IN)"
+    )
     assert found["vsys"] == pytest.approx(2.8, abs=0.1)
-    assert found["flame"] > 2.5
+    assert min(found["flame"], found["supply"]) > 2.5
 
 
-def test_the_inrush_is_within_what_the_rigs_regulator_can_switch():
+def test_the_inrush_is_within_what_the_rigs_regulator_can_switch(wired):
     bench = [
         *powered(0)[:-2],
         gpio("PWM", 0),
         gpio("POWER_GATE", f"PULSE({SUPPLY_V} 0 1m 5n 5n 1 2)"),
     ]
-    assert -0.8 < simulate(ON_THE_RIG, bench, "tran 2u 3m", amps="min i(Vrig)")["amps"] < -0.3
+    assert -0.8 < simulate(wired, bench, "tran 2u 3m", amps="min i(Vrig)")["amps"] < -0.3
 
 
 @pytest.mark.parametrize(
     "gate", [gpio("POWER_GATE", SUPPLY_V), "Rpad POWER_GATE 0 50k"], ids=["off", "rig in reset"]
 )
-def test_nothing_feeds_an_unpowered_dragon_even_with_the_field_pin_high(gate):
+def test_nothing_feeds_an_unpowered_dragon_even_with_the_field_pin_high(wired, gate):
     his_nets = ("V33", "GATE", "FLAME", "SOUND", "TEST")
     dead = [f"R{net}_leak {net} 0 1Meg" for net in his_nets]
     nets = (*his_nets, "VSYS", "VCC", "ADC")
     bench = [*BOTH_PICOS, *dead, gate, gpio("PWM", SUPPLY_V)]
-    volts = simulate(ON_THE_RIG, bench, **{f"at_{net}": f"v({net})" for net in nets})
+    volts = simulate(wired, bench, **{f"at_{net}": f"v({net})" for net in nets})
     assert max(volts.values()) < 0.001
 
 

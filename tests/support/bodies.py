@@ -12,6 +12,7 @@ import trimesh
 
 from edgar_hardware.variants import VARIANTS
 from edgar_workshop.body import export
+from edgar_workshop.body.design import Design
 from edgar_workshop.body.figure import Figure
 from edgar_workshop.body.printed import printed_parts
 from edgar_workshop.cli.body import CLEARANCE_RANGE_MM
@@ -20,12 +21,18 @@ from tests.support import solids as check
 USUAL = ("wide", 0.2)
 BUILDS = [USUAL, ("wide", CLEARANCE_RANGE_MM[1]), *(("steel", mm) for mm in CLEARANCE_RANGE_MM)]
 every_build = pytest.mark.parametrize("build", BUILDS, ids=str)
+either_sound = pytest.mark.parametrize("extras", [False, True], ids=["piezo", "speaker"])
+
+
+def design_of(variant, *measures_mm):
+    return Design(VARIANTS[variant], *measures_mm)
 
 
 @cache
-def exported(variant, clearance_mm):
-    parts = list(printed_parts(VARIANTS[variant], clearance_mm))
-    return parts, export.files(parts)
+def exported(variant, *measures_mm):
+    design = design_of(variant, *measures_mm)
+    parts = list(printed_parts(design))
+    return parts, export.files(design, parts)
 
 
 def stl(content):
@@ -33,11 +40,11 @@ def stl(content):
 
 
 @cache
-def figure(build=USUAL):
+def figure(build=USUAL, extras=False):
     """Put together from what the STL files hold."""
     parts, files = exported(*build)
     loaded = [replace(p, lying=check.as_solid(stl(files[f"{p.name}.stl"]))) for p in parts]
-    return Figure.of(VARIANTS[build[0]], loaded)
+    return Figure.of(design_of(*build), loaded, extras)
 
 
 def spoiled(name, change):

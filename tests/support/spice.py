@@ -6,8 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from edgar_hardware.circuits.dragon import LED_FORWARD_V, PIN_OHMS
-from edgar_hardware.circuits.netlist import GROUND
+from edgar_hardware.circuits.dragon import DRAGON, FILTER_NF, LED_FORWARD_V, PIN_OHMS
+from edgar_hardware.circuits.netlist import GROUND, Part, capacitor
 from edgar_hardware.sensors import DRV5055A2
 from tests.support.tiers import program
 
@@ -25,7 +25,18 @@ _ELEMENTS = {
     "buffer": "B{ref} {ref}_y {GND} V=v({VCC}) * min(max(v({A}) - 1.15, 0), 1)\n"
     "R{ref} {ref}_y {Y} 30\nC{ref} {A} {GND} 5p",
     "connector": "",
+    # Adafruit's module, its trimmer at the loudest: 24 dB from inputs of 10 kΩ. It never clips.
+    "amplifier": "R{ref}_trim {0} {1} 10k\nR{ref}_pull {SD} {Vin} 10k\nD{ref} {SD} {Vin} clamp\n"
+    "C{ref}_p {0} {ref}_p 1u\nR{ref}_p {ref}_p {ref}_m 20.2k\nC{ref}_m {ref}_m {1} 1u\n"
+    "R{ref}_dc {ref}_m 0 1G\nE{ref} {5} {6} {ref}_p {ref}_m 15.7\nR{ref}_out {6} 0 1",
+    "speaker": "R{ref} {0} {1} {value}",
 }
+# As the releases built him: Q1 switches the sensor's supply, and C1 is at the ADC's pin.
+STRIPBOARD = (
+    DRAGON.rewired("A1", "3V3", "V33")
+    .with_part(Part("Q1", "pmos", "AO3401A", {"gate": "GATE", "source": "V33", "drain": "VCC"}))
+    .with_part(capacitor("C1", FILTER_NF * 1e-9, "ADC", "AGND"))
+)
 _THERMAL_V = 0.02585
 
 
@@ -49,6 +60,7 @@ def simulate(netlist, bench, analysis="op", *, led_v=LED_FORWARD_V, celsius=25, 
         f".param sensor_ohms={3300 / DRV5055A2.supply_ma}",
         ".model schottky D(IS=31.7u N=1.37 RS=0.051 EG=0.69 XTI=2 CJO=190p)",
         f".model led D(IS={led_amps} N=2 RS=5)",
+        ".model clamp D",
         ".model pmos PMOS(LEVEL=1 VTO=-0.9 KP=8 CGSO=5u CGDO=0.6u)",
         ".model contact SW(VT=0.5 RON=0.01 ROFF=1e12)",
         *map(_element, netlist.parts),
@@ -74,7 +86,8 @@ def simulate(netlist, bench, analysis="op", *, led_v=LED_FORWARD_V, celsius=25, 
 
 def _element(part):
     nodes = {pin: "0" if net == GROUND else net for pin, net in part.pins.items()}
-    if part.kind == "pico":  # only its grounds are joined
+    if part.kind == "pico":  # its grounds are joined, and its 3V3 is the bench's V33
         grounds = (node for pin, node in nodes.items() if pin.endswith("GND") and node != "0")
-        return "\n".join(f"R{part.ref}_{node} {node} 0 1m" for node in grounds)
+        rail = [f"R{part.ref}_rail V33 VCC 1m"] if nodes["3V3"] == "VCC" else []
+        return "\n".join([*rail, *(f"R{part.ref}_{node} {node} 0 1m" for node in grounds)])
     return _ELEMENTS[part.kind].format(*nodes.values(), ref=part.ref, value=part.value, **nodes)

@@ -7,12 +7,12 @@ import pytest
 
 from docs.images.redraw.diagrams import RECOMMENDED, diagrams
 from docs.images.redraw.wiring import wiring_svg
-from edgar_hardware.circuits.dragon import DRAGON, dragon_netlist
+from edgar_hardware.circuits.dragon import DRAGON, EXTRAS, dragon_netlist, with_extras
+from edgar_hardware.circuits.soldering import Soldering
 from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_hardware.variants import VARIANTS
 from edgar_workshop.kit.measures import paper_tip_deg
 from edgar_workshop.stack import Stack
-from edgar_workshop.stripboard import LAYOUT
 
 DOCS = Path(__file__).parents[2] / "docs"
 GUIDE = (DOCS / "build/README.md").read_text("utf-8")
@@ -29,7 +29,7 @@ def meaning(svg):
 def test_the_diagrams_in_the_docs_are_current():
     drawn = diagrams()
     stored = {name: (DOCS / "images" / name).read_text("utf-8") for name in drawn}
-    for name in ("wiring.svg", "rig.svg"):
+    for name in ("wiring.svg", "extras.svg", "rig.svg"):
         assert meaning(stored.pop(name)) == meaning(drawn.pop(name)), REDRAW
     assert stored == drawn, REDRAW
 
@@ -47,9 +47,12 @@ def test_a_wire_through_another_nets_pin_is_refused():
         wiring_svg(DRAGON.rewired("D2", "cathode", "FLAME"))
 
 
-def test_the_guide_has_the_netlists_parts_and_the_layouts_wires():
+def test_the_guide_has_the_netlists_parts_and_joints():
     assert DRAGON.parts_table() in GUIDE
-    assert "\n".join(f"| {a} | {b} |" for a, b in LAYOUT.wire_list(DRAGON)) in GUIDE
+    assert Soldering(DRAGON).table() in GUIDE
+    extras = (DOCS / "build/speaker.md").read_text("utf-8")
+    assert EXTRAS.parts_table() in extras
+    assert Soldering(with_extras(DRAGON)).table(unless_in=Soldering(DRAGON)) in extras
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)

@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from xml.sax.saxutils import escape
 
 from docs.images.redraw.rig_wiring import rig_wiring_svg
-from docs.images.redraw.wiring import wiring_svg
-from edgar_hardware.circuits.dragon import DRAGON
+from docs.images.redraw.wiring import extras_svg, wiring_svg
 from edgar_hardware.variants import VARIANTS
 from edgar_workshop.art.shapes import Drawing, Path
 from edgar_workshop.art.svg import to_svg
 from edgar_workshop.kit.diagrams import stack
-from edgar_workshop.kit.diagrams.solder import solder_picture
 from edgar_workshop.kit.paper.inks import WHITE
 from edgar_workshop.kit.paper.items import CENTRE, LEFT, RIGHT, Box, Text
-from edgar_workshop.stripboard import LAYOUT
 
 RECOMMENDED = VARIANTS["wide"]
 
@@ -23,14 +20,13 @@ _ANCHORS = {LEFT: "start", CENTRE: "middle", RIGHT: "end"}
 def diagrams() -> dict[str, str]:
     return {
         "wiring.svg": wiring_svg(),
+        "extras.svg": extras_svg(),
         "rig.svg": rig_wiring_svg(),
         "stack.svg": _svg(stack.stack_picture(RECOMMENDED), stack.WIDTH_MM, stack.HEIGHT_MM),
-        "solder-top.svg": _svg(solder_picture(LAYOUT, DRAGON, copper_side=False), 34, 21, zoom=3),
-        "solder-bottom.svg": _svg(solder_picture(LAYOUT, DRAGON, copper_side=True), 34, 21, zoom=3),
     }
 
 
-def _svg(items: Sequence[Path | Text], width_mm: float, height_mm: float, zoom: float = 1) -> str:
+def _svg(items: Sequence[Path | Text], width_mm: float, height_mm: float) -> str:
     ground = Path(Box.around((0, 0), width_mm, height_mm).outline, WHITE)
     paths = (item for item in items if isinstance(item, Path))
     # Lettered large and scaled down, since browsers space tiny letters badly.
@@ -43,6 +39,4 @@ def _svg(items: Sequence[Path | Text], width_mm: float, height_mm: float, zoom: 
         if isinstance(text, Text)
     )
     svg = to_svg(Drawing(width_mm, height_mm, (ground, *paths)))
-    size = 'width="{:g}mm" height="{:g}mm"'.format
-    svg = svg.replace(size(width_mm, height_mm), size(width_mm * zoom, height_mm * zoom))
     return svg.replace("</svg>", f"{lettering}</svg>\n")

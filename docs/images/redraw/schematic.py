@@ -23,6 +23,7 @@ _SYMBOLS: dict[str, Callable[[], elements.Element2Term]] = {
     "schottky": elements.Schottky,
     "led": lambda: elements.LED(flip=True),
     "piezo": elements.Crystal,
+    "speaker": elements.ResistorIEC,
     "switch": elements.Switch,
     "battery": elements.Battery,
 }
@@ -70,15 +71,17 @@ class Schematic:
     def box(
         self, ref: str, low: Point, high: Point, left: dict[str, float], right: dict[str, float]
     ) -> None:
-        """`left` and `right` give the height of the pin on each of those nets."""
+        """`left` and `right` give the height of each pin, by its net or else its name."""
         part = self._netlist[ref]
         self._drawing.add(elements.Rect(low, high).right().at((0, 0)).fill("#eef6f0").zorder(0))
         self.text(f"{ref} {part.label}", ((low[0] + high[0]) / 2, high[1] + 0.5))
         for place, (pin, net) in enumerate(part.pins.items(), 1):
-            x, y, out = (low[0], left[net], -1) if net in left else (high[0], right[net], 1)
+            key = net if net in left | right else pin
+            x, y, out = (low[0], left[key], -1) if key in left else (high[0], right[key], 1)
             number = pico_pin_number(pin) if part.kind == "pico" else place
             self.text(pin, (x - 0.25 * out, y), "right" if out > 0 else "left")
-            self.text(str(number), (x + 0.45 * out, y + 0.25), size=SMALL)
+            if part.kind != "amplifier":  # whose pads have only names
+                self.text(str(number), (x + 0.45 * out, y + 0.25), size=SMALL)
             self._drawing.add(elements.Line().endpoints((x, y), (x + out, y)))
             self._at[Terminal(ref, pin)] = x + out, y
 

@@ -5,7 +5,16 @@ import math
 import numpy as np
 
 from edgar_workshop.art import dragon as art
-from edgar_workshop.body.places import BELLY_Z, HOLDER_X, MOUTH_Z, ROOF_Z
+from edgar_workshop.body.places import (
+    BACK_Z,
+    BELLY_Z,
+    HATCH_Z,
+    HAUNCH_X,
+    HAUNCH_Z,
+    HEAD_Z,
+    HOLDER_X,
+    PEGS_XY,
+)
 from edgar_workshop.body.sculpting import (
     Floats,
     Form,
@@ -28,20 +37,15 @@ from edgar_workshop.body.sculpting import (
 _TOES = blend(
     0,
     *(
-        limb((x + 4, y + side * 3, 3.6, 2.2), (x + 6.6 - abs(side) * 0.8, y + side * 3.6, 1.9, 1.9))
-        for x, y in ((15, 12.6), (-13.8, 14))
+        limb((x + 2.6, y + side * 2.6, 9.2, 2.2), (x + 5.2 - abs(side), y + side * 3.2, 8.2, 1.9))
+        for x, y in ((19.6, 16.2), (-18.4, 18.8))
         for side in (-1, 0, 1)
     ),
 )
-_FORELEG = blend(
-    2,
-    limb((15.5, 12.8, 4, 5.1), (17, 13.2, 10, 5.3), (18.5, 14, 18, 7)),
-    ellipsoid((15.8, 12.8, 1.5), (6.2, 6.2, 5)),
-)
-_HIND_LEG = blend(
-    2,
-    limb((-15.6, 13.3, 5, 6.7), (-15.8, 13.5, 11, 7.1), (-17, 15, 18, 9)),
-    ellipsoid((-15.4, 13.5, 1.5), (7.8, 6.8, 5.5)),
+# They stand wide apart, outside the field from the front and from the side.
+_FORELEG = limb((18.4, 16, 2, 4.6), (19.2, 16.8, 7, 5.7), (18.8, 16.8, 12, 5.3), (18, 16, 19, 5.5))
+_HIND_LEG = limb(
+    (-18.6, 16, 2, 4.6), (-19.4, 17, 7, 6), (-20, 16.6, 12, 5.8), (-19.5, 15.6, 19, 6.2)
 )
 LEGS = both_sides(blend(0.6, _FORELEG, _HIND_LEG, _TOES))
 
@@ -49,25 +53,25 @@ LEGS = both_sides(blend(0.6, _FORELEG, _HIND_LEG, _TOES))
 
 _TRUNK = blend(
     6,
-    ellipsoid((-3.5, 0, 27.5), (36, 22.5, 20)),
-    rounded_box((HOLDER_X[0] + 5, -7.5, BELLY_Z + 7), (HOLDER_X[1] - 5, 7.5, ROOF_Z - 5), 9.6),
-    ellipsoid((17, 0, 35), (17, 16, 20)),
+    ellipsoid((-3, 0, 28.4), (34.5, 21.5, 19.4)),
+    rounded_box((HOLDER_X[0] + 5, -7.5, BELLY_Z + 6), (HOLDER_X[1] - 5, 7.5, HATCH_Z - 5.5), 9.4),
+    ellipsoid((16, 0, 36), (16, 16, 19)),
 )
-_CHEST = ellipsoid((40, 0, 27), (22, 14, 25))
+_CHEST = ellipsoid((38, 0, 29), (22, 13, 25))
 _TAIL = curved_limb(
-    (-27, 0, 30, 12),
-    (-37.5, 0, 33.5, 9),
-    (-45.5, 0, 39.5, 6.3),
-    (-50, 0, 46.5, 4.4),
-    (-51, 0, 52, 3.3),
+    (-26, 0, 32.5, 11.6),
+    (-36, 0, 35.6, 8.8),
+    (-43.6, 0, 40.4, 5.8),
+    (-47.8, 0, 45.8, 4.1),
+    (-48.6, 0, 50, 3.2),
 )
-_TAIL_TIP = flattened(limb((-51, 0, 52, 3.3), (-51, 0, 57.5, 6.6), (-50, 0, 67.5, 2.1)), 1.5)
+_TAIL_TIP = flattened(limb((-48.6, 0, 50, 3.2), (-48.6, 0, 55, 6), (-47.6, 0, 64, 2.1)), 1.5)
 _CREST = flattened(
     blend(
         0,
         *(
             limb((x, 0, z, size), (x - 0.5 * size, 0, z + 1.6 * size, 2))
-            for x, z, size in ((-9, 47, 5), (-19, 45.4, 4.6), (-28, 43, 3.9))
+            for x, z, size in ((-7, 47.2, 5), (-16.5, 46, 4.6), (-25, 44.2, 3.9))
         ),
     ),
     1.45,
@@ -80,12 +84,29 @@ def _chest_plates(x: Floats, y: Floats, z: Floats) -> Floats:
     return distance
 
 
+_UNDERSIDE = blend(
+    3,
+    rounded_box((-22.6, -10, 0), (11.6, 10, 99), 7),
+    rounded_box((-27.6, -9, 0), (16.6, 9, 99), 2),
+    rounded_box((-24, -12.5, 0), (-20, 12.5, 99), 5.5),
+    *(rounded_box((x, y, 0), (x, y, 99), 5.8) for x, y in PEGS_XY),
+)
+
+
+def _out_of_the_way(x: Floats, y: Floats, z: Floats) -> Floats:
+    """A funnel over the belly's underside. A child looks under it, at the field."""
+    distance: Floats = (_UNDERSIDE(x, y, z) - 1.08 * (z - BELLY_Z)) / 1.47
+    return distance
+
+
 def _torso() -> Form:
-    haunch = ellipsoid((-19.5, 16, 24), (15.5, 10.5, 14))
-    shoulder = ellipsoid((15, 15.5, 25), (11.5, 10.6, 14))
-    flank = limb((-16, 14.5, 21.5, 8.6), (10, 14.5, 21.5, 8.6))
-    wing_root = ellipsoid((-7.5, 9.5, 40), (10, 7, 6.5))
-    form = blend(1.8, _TRUNK, both_sides(blend(0, haunch, shoulder, flank, wing_root)))
+    haunch = ellipsoid((HAUNCH_X, 15.7, HAUNCH_Z - 0.6), (17, 10.6, 15.8))
+    thigh = ellipsoid((-19.5, 15.4, 21), (9, 7.4, 8))
+    shoulder = ellipsoid((16.5, 15.5, 25), (10.6, 9.4, 13.5))
+    flank = limb((-16, 14.5, BACK_Z, 9.6), (10, 14.5, BACK_Z, 9.2))
+    wing_root = ellipsoid((-0.4, 16.8, 33.5), (12.5, 7.8, 9))
+    form = blend(1.8, _TRUNK, both_sides(blend(1, haunch, thigh, shoulder, flank, wing_root)))
+    form = common(form, _out_of_the_way)
     form = engrave(form, _chest_plates, 0.45, 1.4, within=_CHEST)
     return blend(1, blend(4, form, _TAIL), _TAIL_TIP, _CREST)
 
@@ -110,7 +131,7 @@ def _on(centre: Vector, radii: Vector, turn_deg: float, up_deg: float) -> Vector
 
 def _smile(x: Floats, y: Floats, z: Floats) -> Floats:
     behind_the_lips = np.maximum(47 - x, 0)
-    above: Floats = z - (MOUTH_Z - 1.8 + 0.00045 * behind_the_lips**3)
+    above: Floats = z - (50.5 + 0.00045 * behind_the_lips**3)
     return above
 
 
@@ -120,7 +141,7 @@ _HORNS = both_sides(limb((14, 8, 71, 4.8), (11.5, 10, 77.5, 3.4), (7.5, 11, 82.8
 _EARS = both_sides(limb((10, 15, 60, 4), (7.5, 19.5, 65, 4), (4, 23, 70.5, 1.6)))
 _NOSTRILS = both_sides(ball((44.6, 5.4, 62.2), 1.7))
 _FANGS = both_sides(limb((41.6, 10.4, 50.2, 1.6), (41.2, 9.9, 47.9, 1)))
-_JAW = rounded_box((25.5, -30, 0), (60, 30, 70), 1)
+_JAW = rounded_box((25.5, -30, 0), (44, 30, 70), 1)
 
 
 def _head() -> Form:
@@ -137,24 +158,26 @@ def _near(form: Form, mm: float) -> Form:
     return lambda x, y, z: form(x, y, z) - mm
 
 
-HEAD = _head()
+def _on_his_neck(form: Form) -> Form:
+    return lambda x, y, z: form(x - 3, y, z - (HEAD_Z - 45))
 
-# Flame: as it is printed, upright, with the LED entering from below
 
-FLAME = flattened(
-    blend(
-        1,
-        curved_limb(
-            (0, 0, 5, 5),
-            (0.8, 0, 13, 8),
-            (1.4, 0, 20, 4.8),
-            (-0.5, 0, 25, 2.5),
-            (-4.6, 0, 29.2, 1.5),
-        ),
-        curved_limb((-1, 0, 9, 4.5), (-4.5, 0, 13, 4.6), (-6.6, 0, 17.3, 3.1), (-9.5, 0, 21, 1.5)),
-        curved_limb((2, 0, 10, 4.5), (5.6, 0, 15, 4.2), (7.6, 0, 19.5, 2.4), (7.4, 0, 23, 1.4)),
+HEAD = _on_his_neck(_head())
+
+# Flame: as it is printed, lying flat, with the LEDs entering from behind
+
+FLAME = blend(
+    1.2,
+    curved_limb(
+        (8, 0, 3.4, 5.6),
+        (15, 0, 3, 6.6),
+        (22, 1, 3.2, 4.6),
+        (27.5, 0, 4.6, 2.8),
+        (32, -1.4, 7.4, 1.5),
     ),
-    1.35,
+    curved_limb((11, 2.5, 2, 4), (15.5, 6, 1.6, 4), (20.5, 8.6, 1.4, 2.7), (26, 8, 2, 1.5)),
+    curved_limb((11, -2.5, 2, 4), (15, -6, 1.6, 3.8), (19, -8.2, 1.4, 2.6), (23.5, -9.6, 2, 1.5)),
+    curved_limb((12, 0, 4.6, 4), (16, 0, 7.4, 3.6), (19.6, 0, 10, 2.4), (22, 0.4, 12.8, 1.4)),
 )
 
 # Paint, which is optional: later strokes cover earlier ones
@@ -169,7 +192,8 @@ def _line(form: Form, width_mm: float) -> Form:
 
 
 def _ground(x: Floats, y: Floats, z: Floats) -> Floats:
-    return 0.25 - LEGS(x, y, z)
+    distance: Floats = np.minimum(0.25 - LEGS(x, y, z), z - 4)
+    return distance
 
 
 PAINT: dict[str, list[tuple[str, Form]]] = {
@@ -178,7 +202,10 @@ PAINT: dict[str, list[tuple[str, Form]]] = {
         (art.BELLY, _CHEST),
         (art.BELLY_LINE, common(_CHEST, _line(_chest_plates, 0.8))),
         (art.CREST, _near(blend(0, _CREST, _TAIL_TIP), 0.15)),
-        (art.SPOT, _spots((-19, 25, 31.5, 2.6), (-23.5, 24.8, 28, 1.7), (-14, 26, 29.5, 1.3))),
+        (
+            art.SPOT,
+            _spots((-21, 26, 29.5, 2.4), (-24.4, 25.6, 32.7, 2.1), (-17.6, 25.6, 32.7, 2.1)),
+        ),
     ],
     "head": [
         (art.CHEEK, _spots((21.5, 21, 55, 4.2))),
@@ -192,3 +219,4 @@ PAINT: dict[str, list[tuple[str, Form]]] = {
         ("#ffffff", both_sides(ball(_on(_EYE_AT, _EYE_RADII, 34, 28), 1.3))),
     ],
 }
+PAINT["head"] = [(colour, _on_his_neck(where)) for colour, where in PAINT["head"]]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 FRICTION = 0.5
 
 _PLA_G_PER_MM3 = 0.00124
-_SHELL_MM = 1.42  # three perimeters and what backs them; fitted to PrusaSlicer
+_PERIMETER_MM, _BACKING_MM = 0.43, 0.13  # fitted to PrusaSlicer
 _SLICE_MM = 0.8  # as thick as the solid layers at top and bottom
 
 Array = NDArray[np.float64]
@@ -49,13 +49,13 @@ def even_lump(solid: Manifold, mass_g: float) -> Lump:
     return mass_g, np.average(triangles.sum(axis=1) / 4, axis=0, weights=np.linalg.det(triangles))
 
 
-def printed_lump(lying: Manifold, pose: Array, infill: float) -> Lump:
+def printed_lump(lying: Manifold, pose: Array, infill: float, perimeters: int = 3) -> Lump:
     """As a slicer fills it: solid near the surface, and sparse inside."""
     heights = np.arange(_SLICE_MM / 2, lying.bounding_box()[5], _SLICE_MM)
     layers = [CrossSection(), *(lying.slice(z).simplify(0.05) for z in heights), CrossSection()]
     lumps = []
     for z, below, layer, above in zip(heights, layers, layers[1:], layers[2:], strict=False):
-        sparse = (layer ^ below ^ above).offset(-_SHELL_MM)
+        sparse = (layer ^ below ^ above).offset(-perimeters * _PERIMETER_MM - _BACKING_MM)
         for section, share in ((layer, 1), (sparse, infill - 1)):
             lumps += [_slab(outline, z, share) for outline in section.to_polygons()]
     mass_g, centre = _together(lumps)

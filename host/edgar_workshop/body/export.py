@@ -10,20 +10,27 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import numpy as np
 from manifold3d import Manifold, Mesh64
 
+from edgar_workshop.body.design import Design
+from edgar_workshop.body.fit_test import fit_test
 from edgar_workshop.body.printed import PART_NAMES, Printed
 
 BED_MM = 180
 ALL_PARTS = "edgar.3mf"
-FILE_NAMES = (*(f"{name}.stl" for name in PART_NAMES), ALL_PARTS)
+FIT_TEST = "fit-test.stl"
+FILE_NAMES = (*(f"{name}.stl" for name in PART_NAMES), ALL_PARTS, FIT_TEST)
 
-_SPACING_MM = 4
+_SPACING_MM = 3
 _OPC = "http://schemas.openxmlformats.org/package/2006"
 _3MF = "http://schemas.microsoft.com/3dmanufacturing"
 _MODEL_FILE = "3D/3dmodel.model"
+_SETTINGS_FILE = "Metadata/Slic3r_PE_model.config"  # PrusaSlicer's settings for each object
+# By default it would fill narrow places, such as the tail, solid.
+_PRINT_SETTINGS = {"solid_infill_below_area": 0, "top_solid_layers": 4, "bottom_solid_layers": 4}
 _PACKAGING = {
     "[Content_Types].xml": f'<Types xmlns="{_OPC}/content-types">'
     '<Default Extension="rels" '
     'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+    '<Default Extension="config" ContentType="application/xml"/>'
     '<Default Extension="model" '
     'ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/></Types>',
     "_rels/.rels": f'<Relationships xmlns="{_OPC}/relationships"><Relationship Id="model" '
@@ -31,9 +38,9 @@ _PACKAGING = {
 }
 
 
-def files(parts: Sequence[Printed]) -> dict[str, bytes]:
+def files(design: Design, parts: Sequence[Printed]) -> dict[str, bytes]:
     contents = {f"{part.name}.stl": _stl(_mesh(part.lying)) for part in parts}
-    return {**contents, ALL_PARTS: _3mf(parts)}
+    return {**contents, ALL_PARTS: _3mf(parts), FIT_TEST: _stl(_mesh(fit_test(design)))}
 
 
 def _stl(mesh: Mesh64) -> bytes:
@@ -46,38 +53,49 @@ def _stl(mesh: Mesh64) -> bytes:
 
 
 def _3mf(parts: Sequence[Printed]) -> bytes:
-    objects = items = ""
-    for number, (name, solid) in enumerate(_on_the_bed(parts), 1):
+    objects = items = settings = ""
+    for number, (part, solid) in enumerate(_on_the_bed(parts), 1):
         mesh = _mesh(solid)
         vertices = map('<vertex x="{:.6f}" y="{:.6f}" z="{:.6f}"/>'.format, *mesh.vert_properties.T)
         triangles = map('<triangle v1="{}" v2="{}" v3="{}"/>'.format, *mesh.tri_verts.T)
         objects += (
-            f'<object id="{number}" name="{name}" type="model"><mesh><vertices>{"".join(vertices)}'
-            f"</vertices><triangles>{''.join(triangles)}</triangles></mesh></object>"
+            f'<object id="{number}" name="{part.name}" type="model">'
+            f"<mesh><vertices>{''.join(vertices)}</vertices>"
+            f"<triangles>{''.join(triangles)}</triangles></mesh></object>"
         )
         items += f'<item objectid="{number}"/>'
+        settings += _settings(number, part, len(mesh.tri_verts))
     model = (
         f'<model xmlns="{_3MF}/core/2015/02" unit="millimeter">'
         f"<resources>{objects}</resources><build>{items}</build></model>"
     )
     with ZipFile(content := io.BytesIO(), "w") as package:
-        for path, xml in {**_PACKAGING, _MODEL_FILE: model}.items():
+        ours = {_MODEL_FILE: model, _SETTINGS_FILE: f"<config>{settings}</config>"}
+        for path, xml in (_PACKAGING | ours).items():
             package.writestr(
                 ZipInfo(path), '<?xml version="1.0" encoding="UTF-8"?>' + xml, ZIP_DEFLATED
             )
     return content.getvalue()
 
 
-def _on_the_bed(parts: Sequence[Printed]) -> Iterator[tuple[str, Manifold]]:
-    """Lay the parts out on the print bed in rows, the longest first."""
-    x = y = next_y = float(_SPACING_MM)
-    for part in sorted(parts, key=lambda part: -_extent(part.lying)[0]):
+def _settings(number: int, part: Printed, triangles: int) -> str:
+    infill = {"fill_density": f"{part.infill:.0%}", "fill_pattern": "rectilinear"}
+    values = {"name": part.name, "perimeters": part.perimeters, **_PRINT_SETTINGS, **infill}
+    entries = (f'<metadata type="object" key="{key}" value="{values[key]}"/>' for key in values)
+    volume = f'<volume firstid="0" lastid="{triangles - 1}"/>'
+    return f'<object id="{number}">{"".join(entries)}{volume}</object>'
+
+
+def _on_the_bed(parts: Sequence[Printed]) -> Iterator[tuple[Printed, Manifold]]:
+    """Lay the parts out on the print bed, the widest first, each in the first row with room."""
+    free_x: dict[float, float] = {}  # in each row, by its y
+    next_y = float(_SPACING_MM)
+    for part in sorted(parts, key=lambda part: -_extent(part.lying)[1]):
         length, width = _extent(part.lying)
-        if x + length + _SPACING_MM > BED_MM:
-            x, y = _SPACING_MM, next_y
-        left, near = part.lying.bounding_box()[:2]
-        yield part.name, part.lying.translate((x - left, y - near, 0))
-        x, next_y = x + length + _SPACING_MM, max(next_y, y + width + _SPACING_MM)
+        y = next((y for y, x in free_x.items() if x + length + _SPACING_MM <= BED_MM), next_y)
+        x, (left, near) = free_x.get(y, _SPACING_MM), part.lying.bounding_box()[:2]
+        yield part, part.lying.translate((x - left, y - near, 0))
+        free_x[y], next_y = x + length + _SPACING_MM, max(next_y, y + width + _SPACING_MM)
 
 
 def _extent(solid: Manifold) -> tuple[float, float]:

@@ -19,26 +19,31 @@ PICO = Size(
 )
 USB_SOCKET = Size("Its USB socket", 5.5, 7.6, 2.8, 0, "A published CAD model of the Pico")
 USB_PLUG = Size("USB plug's grip", 20, 11, 8, 0, "The largest that is allowed for")
-HOLDER = Size("Open 2×AAA holder with cells", 53, 25, 13, 28, _TYPICAL)
-STRIPBOARD = Size("Stripboard, 11 strips of 6 holes", 27.94, 15.24, 1.6, 2.5, "A pitch of 2.54 mm")
+HOLDER = Size("Open 2×AAA holder", 53, 25, 13, 5, "Keystone's 2468, as others quote it")
 SENSOR = Size("Sensor's case", 3.15, 4, 1.52, 0.1, "TI's LPG package; not confirmed")
 SWITCH = Size("Switch's case", 8.7, 4, 3.7, 0.4, _TYPICAL)
 SWITCH_HANDLE = Size("Its handle, over all its travel", 4, 1.6, 4, 0, _TYPICAL)
 PIEZO = Size("Piezo", 12.2, 12.2, 6.5, 0.7, "KiCad's footprint for the PS1240P02BT")
 LED = Size("LED, with its flange", 5.8, 5.8, 8.7, 0.3, "The usual 5 mm case")
-SCREW = Size("Countersunk screw M3 × 16", 6, 6, 16, 0.9, "Its nominal size")
-PICO_SCREW = Size("Pan head screw M2 × 4, with its head", 4, 4, 5.6, 0.2, "Its nominal size")
+SCREW = Size("Countersunk screw M3 × 10", 6, 6, 10, 0.6, "Its nominal size")
+NUT = Size("Nut M3", 5.5, 5.5, 2.4, 0.4, "Its nominal size")
+CAPACITOR = Size("C2", 4, 2.6, 4, 0.1, _TYPICAL)
+FOAM = Size("Foam tape, in layers if need be", 24, 6, 3, 0.1, "Cut to size")
+SPEAKER = Size("Speaker", 20, 20, 4.5, 2.5, "The largest that is allowed for")
+AMPLIFIER = Size(
+    "Amplifier module", 24.13, 15.24, 3.6, 1.5, "Adafruit's layout; its height is a guess"
+)
+AMBER = Size("Amber LED, with its flange", 3.9, 3.9, 5.6, 0.2, "The usual 3 mm case")
 
 SIZES = (
-    PICO, USB_SOCKET, USB_PLUG, HOLDER, STRIPBOARD, SENSOR, SWITCH, SWITCH_HANDLE, PIEZO, LED,
-    SCREW, PICO_SCREW,
+    PICO, USB_SOCKET, USB_PLUG, HOLDER, SENSOR, CAPACITOR, SWITCH, SWITCH_HANDLE, PIEZO, LED, SCREW,
+    NUT, FOAM, SPEAKER, AMPLIFIER, AMBER,
 )  # fmt: skip
 
-# On the Pico, from the middle of its USB end: along the board, and towards pins 1 to 20.
-PICO_HOLES_MM = ((2, 5.7), (2, -5.7), (49, 5.7), (49, -5.7))
-BOOTSEL_MM = (13, 4.2)
+BOOTSEL_MM = (13, 4.2)  # from the middle of the Pico's USB end: along it, and towards pins 1 to 20
 USB_OVERHANG_MM = 1.3
-LED_DOME_MM = 5
+LED_DOME_MM, AMBER_DOME_MM = 5, 3
+CELL_G = 11.5
 
 
 def sizes_table() -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
-from manifold3d import Manifold, OpType
+from manifold3d import CrossSection, Manifold, OpType
 
 from edgar_workshop.body.sculpting import Floats, Vector
 
@@ -13,6 +13,7 @@ Span = tuple[float, float]
 Spot = tuple[float, float]
 
 SIDES = 48
+SKY = 100  # further out than any part
 
 
 def box(x: Span, y: Span, z: Span) -> Manifold:
@@ -31,9 +32,8 @@ def post(at: Spot, radius: float, z: Span, top_radius: float = -1, sides: int = 
     return Manifold.cylinder(z[1] - z[0], radius, top_radius, sides).translate((*at, z[0]))
 
 
-def blind_hole(at: Spot, radius: float, z: Span) -> Manifold:
-    """A blind hole from below, with a pointed end that prints without support."""
-    return (post(at, radius, z) + post(at, 0.2, (z[1], z[1] + radius))).hull()
+def prism(outline: CrossSection, z: Span, at: Spot = (0, 0)) -> Manifold:
+    return outline.extrude(z[1] - z[0]).translate((*at, z[0]))
 
 
 def octagon(radius: float, z: Span) -> Manifold:

@@ -29,7 +29,7 @@ def kit_pages(cave: Cave, paper: Paper, variant: Variant = REFERENCE) -> list[Pa
         Part("Plates, with the discs", "paper", [*plate_pages(cave, paper, variant)]),
         Part("Covers for the plates", "paper", [*cover_pages(cave, paper, variant)]),
         Part("Tray", "paper", tray_pages(cave, paper, variant)),
-        Part("Solder layout and parts", "paper", [solder_page(variant, paper)]),
+        Part("Solder joints and parts", "paper", [solder_page(variant, paper)]),
         *([] if variant.bias else paper_figure),  # card would not shut a magnet in
         Part("Die", "thin card", [die_page(paper)]),
         Part("Rules", "thin card", [rules_page(cave, paper)]),

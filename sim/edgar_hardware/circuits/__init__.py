@@ -1,1 +1,1 @@
-"""Circuits as data. Diagrams, parts lists, solder layouts and simulations are made from these."""
+"""Circuits as data. Diagrams, parts lists, solder joints and simulations are made from these."""

@@ -8,7 +8,7 @@ GROUND = "GND"
 
 Kind = Literal[
     "pico", "hall", "pmos", "schottky", "led", "piezo", "resistor", "capacitor", "switch",
-    "battery", "buffer", "connector",
+    "battery", "buffer", "connector", "amplifier", "speaker",
 ]  # fmt: skip
 
 # From pin 1 to pin 40.
@@ -37,6 +37,15 @@ class Part:
     value: float = 0  # in ohms, farads or volts
     buy: str = ""  # for the parts list, where the label does not say enough
     note: str = ""
+    order: str = ""  # the maker's part number, where any other would not do as well
+    pitch_mm: float = 0  # between its legs
+    least_mcd: int = 0  # an LED's brightness at 20 mA
+
+    @property
+    def description(self) -> str:
+        bright = f", {self.least_mcd} mcd or more" if self.least_mcd else ""
+        legs = f", legs {self.pitch_mm:g} mm apart" if self.pitch_mm else ""
+        return (self.buy or self.label) + bright + legs + (f" ({self.order})" if self.order else "")
 
 
 def resistor(ref: str, ohms: float, a: str, b: str, note: str = "") -> Part:
@@ -45,7 +54,8 @@ def resistor(ref: str, ohms: float, a: str, b: str, note: str = "") -> Part:
 
 def capacitor(ref: str, farads: float, a: str, b: str, note: str = "") -> Part:
     label = _prefixed(farads, "F")
-    return Part(ref, "capacitor", label, {"1": a, "2": b}, farads, f"{label} ceramic", note)
+    pins = {"1": a, "2": b}
+    return Part(ref, "capacitor", label, pins, farads, f"{label} ceramic", note, pitch_mm=2.54)
 
 
 def pico_pin_number(name: str) -> int:
@@ -79,7 +89,7 @@ class Netlist:
 
     def parts_table(self) -> str:
         """The parts list, in Markdown."""
-        rows = [(part.ref, part.buy or part.label, part.note) for part in self.parts]
+        rows = [(part.ref, part.description, part.note) for part in self.parts]
         lines = (f"| {' | '.join(row)} |".replace("|  |", "| |") for row in rows)
         return "\n".join(["| Ref | Part | Notes |", "|---|---|---|", *lines])
 

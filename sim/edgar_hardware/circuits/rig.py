@@ -54,14 +54,9 @@ RIG = Netlist((
     capacitor("C13", 100e-9, "VCC", GROUND, "Close to U2"),
 ))  # fmt: skip
 
-# The rig takes the place of his sensor and his cells.
-ON_THE_RIG = Netlist((*DRAGON.without("U1", "BT1").parts, *RIG.parts))
-
 # tests/rig/test_circuit.py holds these to ngspice.
 _FIRST_OHMS = PIN_OHMS + RIG["R13"].value
 _SOURCE_OHMS = _FIRST_OHMS + RIG["R14"].value
 _LOADED = DRAGON["R2"].value / (_SOURCE_OHMS + DRAGON["R1"].value + DRAGON["R2"].value)
 FULL_DUTY_COUNTS = ADC_CODES * REFERENCE_GAIN * _LOADED  # what his ADC would read
-FILTER_DELAY_MS = 1000 * (
-    _FIRST_OHMS * RIG["C11"].value + _SOURCE_OHMS * (RIG["C12"].value + DRAGON["C1"].value)
-)
+FILTER_DELAY_MS = 1000 * (_FIRST_OHMS * RIG["C11"].value + _SOURCE_OHMS * RIG["C12"].value)

@@ -57,6 +57,7 @@ class Rig(Pico):
     """The rig's Pico. Running it runs `dragon` too, who has no USB.
 
     `cut` names wires that are left off. `crossed` leads a wire to the rig's input for another.
+    Only a dragon on stripboard `has_q1`, and can switch his sensor off.
     Supplies switch at once, and the filter is one pole with the delay of the real two.
     """
 
@@ -66,8 +67,10 @@ class Rig(Pico):
         dragon_image: bytes,
         cut: Collection[str] = (),
         crossed: Mapping[str, str] | None = None,
+        has_q1: bool = True,
     ) -> None:
         super().__init__(image, usb_power=True)
+        self._has_q1 = has_q1
         self.cut = cut
         self.crossed = crossed or {}
         self.on_output = self._on_rig_output
@@ -117,7 +120,7 @@ class Rig(Pico):
             self._drive_filter(t_ms)
 
     def _on_dragon_output(self, t_ms: float, gpio: int, duty: float, hz: float) -> None:
-        if gpio == _SENSOR_GATE_GPIO:
+        if gpio == _SENSOR_GATE_GPIO and self._has_q1:
             self._power_sensor(t_ms, self.dragon_is_on and not duty)
         elif gpio in _WIRE_AT_GPIO:
             self._send(_WIRE_AT_GPIO[gpio], t_ms, Output(duty, hz))

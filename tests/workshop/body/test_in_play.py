@@ -1,6 +1,7 @@
 """He stands firm, and a child sees field and flame. Each check also meets a spoiled body."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from edgar_workshop.art.board import FIELD_RADIUS_MM
 from edgar_workshop.body import sizes
 from edgar_workshop.body.balance import printed_lump
 from tests.support import solids as check
-from tests.support.bodies import every_build, figure, lying, spoiled
+from tests.support.bodies import either_sound, every_build, figure, lying, spoiled
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("body")]
 
@@ -19,9 +20,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("body")]
 EYES = [(400 * math.cos(a), 400 * math.sin(a), 280) for a in np.radians(range(0, 360, 15))]
 
 
-def field_in_sight(whole, eye, off_centre_mm=(0, 0)):
+def field_in_sight(whole, eye, radius_mm=FIELD_RADIUS_MM):
     spots = np.mgrid[-15:15:1.5, -15:15:1.5].reshape(2, -1).T + 0.75
-    field = [(*(at - off_centre_mm), 0.01) for at in spots if np.hypot(*at) < FIELD_RADIUS_MM]
+    field = [(*at, 0.01) for at in spots if np.hypot(*at) < radius_mm]
     return check.share_in_sight(field, eye, [part.solid for part in whole.printed])
 
 
@@ -33,10 +34,13 @@ def flame_in_sight_mm2(whole, eye):
 
 
 @every_build
-def test_he_is_low_and_stable_and_slides_when_pushed_at_his_back(build):
-    whole = figure(build)
-    back_mm = whole.solids["back"].trim_by_plane((0, 1, 0), 5).bounding_box()[5]  # beside the crest
-    assert whole.summary()["height_mm"] <= 85
+@either_sound
+def test_he_is_small_and_stable_and_slides_when_pushed_at_his_back(build, extras):
+    whole = figure(build, extras)
+    back = whole.solids["back"] + whole.solids["hatch"]
+    back_mm = back.trim_by_plane((0, 1, 0), 5).bounding_box()[5]  # beside the crest
+    boxes = np.array([solid.bounding_box() for solid in whole.solids.values()])
+    assert (boxes[:, 3:].max(axis=0) - boxes[:, :3].min(axis=0) <= (132, 59, 84)).all()
     assert whole.balance.tip_deg >= 40
     assert whole.balance.slides_below_mm > back_mm
 
@@ -64,10 +68,14 @@ def test_he_leans_on_the_rim_that_margin_assumes(build):
     assert (z + 0.01 >= (radius - RIM_RADIUS_MM) * math.tan(math.radians(30))).all()
 
 
-def test_a_child_sees_his_field_from_every_seat():
+def test_a_child_sees_half_his_field_from_the_front_and_sides_and_some_from_every_seat():
     shares = [field_in_sight(figure(), eye) for eye in EYES]
-    assert min(shares) >= 0.03  # a hind leg is in the way
-    assert np.median(shares) > 0.15
+    assert min(shares[0], shares[6], shares[18]) >= 0.5
+    assert min(shares) >= 0.1  # a hind leg is in the way
+    manual = (Path(__file__).parents[3] / "docs/build/printing.md").read_text("utf-8")
+    assert all(f"| {100 * share:.0f} %" in manual for share in (shares[0], shares[18], min(shares)))
+    # The gem itself, and not only its pad, which is paler.
+    assert min(field_in_sight(figure(), eye, radius_mm=11.5) for eye in EYES) > 0
     assert field_in_sight(spoiled("base", Manifold.hull), EYES[6]) == 0
 
 
@@ -80,5 +88,5 @@ def test_the_flame_shows_from_every_seat():
     seen = [flame_in_sight_mm2(figure(), eye) for eye in EYES]
     bare_led_mm2 = math.pi * (sizes.LED_DOME_MM / 2) ** 2
     assert min(seen) > bare_led_mm2
-    stub = spoiled("flame", lambda flame: flame.trim_by_plane((0, 0, -1), -8))
+    stub = spoiled("flame", lambda flame: flame.trim_by_plane((-1, 0, 0), -8))
     assert flame_in_sight_mm2(stub, EYES[12]) == 0

@@ -9,6 +9,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from edgar_hardware.circuits.dragon import DRAGON
+from edgar_hardware.circuits.soldering import Soldering
 from edgar_sim.cave.layout import SIDES
 from edgar_workshop.art import shapes
 from edgar_workshop.art.board import FIELD_RADIUS_MM, draw_board, drawn_scale
@@ -217,14 +219,11 @@ def test_the_paper_figure_holds_pico_and_cells_and_covers_no_other_field():
     assert all(label in words(page) for label in ("USB", "BOOTSEL", "switch", "OUTGNDVCC"))
 
 
-def test_the_solder_layout_is_at_true_size_from_both_sides():
-    page = printout(*USUAL).page("Solder layout")
-    drawn = outlines(page)
-    boards = {round(o.x) for o in drawn if o.measures(11 * 2.54, 6 * 2.54)}
-    holes = sorted({round(o.x, 2) for o in drawn if o.round and abs(o.width - 0.84) < 0.01})
-    assert len(boards) == 2
-    assert np.diff(holes[:11]) == pytest.approx([2.54] * 10, abs=0.02)
-    assert "PicoGP26(pin31)" in words(page)
+def test_the_solder_page_has_every_joint_and_the_order_codes():
+    text, soldering = words(printout(*USUAL).page("Solder joints")), Soldering(DRAGON)
+    for joint in soldering.joints:
+        assert "".join(soldering.in_words(joint)).replace(" ", "") in text
+    assert "DRV5055A2QLPG" in text
 
 
 @pytest.mark.parametrize(
@@ -242,7 +241,7 @@ def test_a_variant_has_its_own_pockets_parts_and_texts(
     plate = kit.joined("Plate 1")
     pockets = {(round(o.x, 1), round(-o.y, 1)) for o in plate.outlines if o.measures(disc_mm + 0.5)}
     assert_same_places(pockets, next(iter(BUILT_IN.plates.values())))
-    pages = [kit.pdf.pages[0], kit.page("Solder layout"), *kit.sheets("Cover 1")]
+    pages = [kit.pdf.pages[0], kit.page("Solder joints"), *kit.sheets("Cover 1")]
     text = "".join(map(words, pages))
     assert [phrase for phrase in said if phrase not in text] == []
     assert ("Edgar's body" in kit.titles) == has_paper_figure

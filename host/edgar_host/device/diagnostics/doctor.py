@@ -263,7 +263,7 @@ class Doctor:
         if self._values[schema.SENSOR_POWER_PIN] == NO_PIN:
             return "the sensor's supply from 3V3"
         gate = self._pin(schema.SENSOR_POWER_PIN)
-        return f"the sensor's supply from 3V3 through the MOSFET, whose gate goes to {gate}"
+        return f"the sensor's supply from 3V3 (on stripboard, a MOSFET whose gate goes to {gate})"
 
 
 def _implausible(counts: list[int]) -> tuple[int, int]:

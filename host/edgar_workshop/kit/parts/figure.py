@@ -194,7 +194,7 @@ def _section() -> list[Item]:
     contents = (
         ("Pico: USB up, its parts towards the back wall", pico),
         ("cell holder, loose, to lift out through the lid", holder),
-        ("the small parts on their board", Box(inside.left + pico_depth + 1, 20, 6, 30)),
+        ("resistors, diode and wires", Box(inside.left + pico_depth + 1, 20, 6, 30)),
         ("switch and piezo", Box(inside.left, pico_height + 1, 7, 12)),
         ("shelf: no steel below it", Box(inside.left, shelf_y, inside.width, THIN_MM)),
         ("sensor, in the very middle", Box(BASE_MM / 2 - 2, inside.bottom - 1.5, 4, 1.5)),

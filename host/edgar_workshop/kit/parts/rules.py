@@ -56,8 +56,8 @@ def _sections(cave: Cave) -> list[tuple[str, list[Item], str]]:
             "A number: slide",
             [picture(draw_die_face(3), (0, 0), 0.65)],
             "Push Edgar along the paths by just that many fields, without lifting him. The start "
-            "counts as a field. He visits no field twice, and never the one he left. If a "
-            "field's ring peeps out of just one notch in his base, nudge him that way.",
+            "counts as a field. He visits no field twice, and never the one he left. Stop "
+            "with the field right under his middle.",
         ),
         (
             "A dragon: fly",

@@ -8,7 +8,6 @@ import numpy as np
 from manifold3d import Manifold
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
-from scipy.ndimage import gaussian_filter, minimum_filter
 
 from edgar_workshop.body.sculpting import Form, Vector
 
@@ -87,7 +86,7 @@ def render(
 
     seen = owner >= 0
     near = np.minimum(depth, depth[seen].max() + 5)
-    hollow = (near - gaussian_filter(near, shape[1] / camera.span_mm * 2.5)).clip(0, 8) / 8
+    hollow = (near - _blurred(near, round(shape[1] / camera.span_mm * 3))).clip(0, 8) / 8
     colour[seen] *= 1 - 0.4 * hollow[seen, None]
     if floor:
         picture, side_mm = floor
@@ -97,9 +96,19 @@ def render(
         ground = pixels[row.clip(0, picture.width - 1), column.clip(0, picture.width - 1)]
         ground[np.abs(at[:, :2]).max(axis=1) > side_mm / 2] = _rgb(_TABLE)
         colour[~seen] = ground
-    colour[depth - minimum_filter(depth, 3) > 3] *= 0.3
+    nearest = np.min([np.roll(depth, by, axis) for by in (-1, 1) for axis in (0, 1)], axis=0)
+    colour[depth - nearest > 3] *= 0.3
     large = Image.fromarray((colour.clip(0, 1) * 255).astype(np.uint8))
     return large.resize(camera.size, Image.Resampling.BOX)
+
+
+def _blurred(picture: Array, radius: int) -> Array:
+    """A running mean, twice along each axis."""
+    width = 2 * radius + 1
+    for _ in range(4):
+        sums = np.pad(picture, ((radius + 1, radius), (0, 0)), mode="edge").cumsum(axis=0)
+        picture = ((sums[width:] - sums[:-width]) / width).T
+    return picture
 
 
 def _lit(tint: Array, normal: Array) -> Array:
