@@ -61,18 +61,22 @@ class Energy:
 class Meter:
     def __init__(self) -> None:
         self._loads_mw: dict[str, float] = {}
+        self._total_mw = 0.0
         self._since_ms = 0
         self._used_mw_ms = 0.0
         self._on_ms = 0
         self._ms_by_core_mw: dict[float, int] = defaultdict(int)
 
     def set_load(self, name: str, power_mw: float, now_ms: int) -> None:
-        self._account(now_ms)
+        if now_ms != self._since_ms:
+            self._account(now_ms)
+        self._total_mw += power_mw - self._loads_mw.get(name, 0.0)
         self._loads_mw[name] = power_mw
 
     def power_off(self, now_ms: int) -> None:
         self._account(now_ms)
         self._loads_mw.clear()
+        self._total_mw = 0.0
 
     def reading(self, now_ms: int) -> Energy:
         self._account(now_ms)
@@ -83,7 +87,7 @@ class Meter:
 
     def _account(self, now_ms: int) -> None:
         if self._loads_mw:
-            self._used_mw_ms += sum(self._loads_mw.values()) * (now_ms - self._since_ms)
+            self._used_mw_ms += self._total_mw * (now_ms - self._since_ms)
             self._on_ms += now_ms - self._since_ms
             self._ms_by_core_mw[self._loads_mw.get("core", 0)] += now_ms - self._since_ms
         self._since_ms = now_ms

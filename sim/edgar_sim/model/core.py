@@ -84,6 +84,14 @@ class Core:
         """Run callbacks until the time is up, or the inputs have made `ready` true."""
         end_ms = self.now_ms + duration_ms
         self._undisturbed_through_ms = -1
+        if (  # nothing can happen meanwhile, as in sleep
+            not (self._timers or self.scheduled or self.interrupt)
+            and self.stalled_until_ms <= self.now_ms <= end_ms < self.horizon_ms
+            and end_ms < self.watchdog_due_ms
+            and self.alive
+        ):
+            self.now_ms = self.now_ms if ready() else end_ms
+            return
         while self.alive:
             if self.now_ms >= self.horizon_ms:
                 self._pause()
