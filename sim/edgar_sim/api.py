@@ -157,6 +157,8 @@ class Dragon:
     def pin(self, gpio: int) -> float:
         """The duty that he drives this GPIO with, from 0 to 1. A steady pin is 0 or 1."""
         support.check_pin(self._profile, self._setup, check_gpio(gpio))
+        if Capability.RECORD_SENT in self._profile.can:
+            return self._run.target.outputs.duty_and_hz(gpio)[0]
         self._run.look_at_pin(gpio)
         return self._synced_probe().duty(gpio, self._setup.conditions.outputs)
 

@@ -52,6 +52,35 @@ def test_a_pin_has_a_frequency_and_a_history(run):
     assert (last.t_ms, dragon.history(15)) == (dragon.now_ms, [])
 
 
+@pytest.mark.chip
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["chip"])
+def test_a_state_machine_waits_for_a_pin_and_keeps_time_while_the_core_rests(run):
+    code = """
+        import machine, rp2, time
+        @rp2.asm_pio(set_init=rp2.PIO.OUT_LOW)
+        def pulse():
+            wait(1, gpio, 14)
+            set(pins, 1)[19]
+            set(pins, 0)
+            wait(0, gpio, 14)
+        trigger = machine.Pin(14, machine.Pin.OUT)
+        rp2.StateMachine(4, pulse, freq=2000, set_base=machine.Pin(2)).active(1)
+        for level in (1, 0):
+            time.sleep_ms(20)
+            trigger(level)
+        trigger.init(trigger.IN)
+    """
+    dragon = run(code)
+    dragon.set_pin(14, 1)
+    dragon.wait(20)
+    by_core_ms, by_test_ms = dragon.history(14)[0].t_ms, dragon.now_ms - 20
+    edges_ms = [each.t_ms for each in dragon.history(2)]
+    for began_ms, pulse_ms in ((by_core_ms, edges_ms[:2]), (by_test_ms, edges_ms[2:])):
+        assert pulse_ms == pytest.approx([began_ms + 0.5, began_ms + 10.5], abs=0.6)
+        assert pulse_ms[1] - pulse_ms[0] == pytest.approx(10, abs=0.05)
+
+
 def test_neopixels_are_read_at_either_clock_and_can_be_the_flame(run):
     code = """
         import machine, time

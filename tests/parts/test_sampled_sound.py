@@ -52,7 +52,8 @@ for dreq in (0x3B, 24 + 3):
     dragon = play(run, code, hz)
     assert dragon.console.split()[:8] == ["True", "10", "False", "0"] * 2
     assert sounds_ms(dragon) == pytest.approx([100, 100], abs=0.3)
-    assert not dragon.sound, "the last sample stays on the pin, under a carrier that nobody hears"
+    # The last sample stays on the pin, under a carrier that nobody hears.
+    assert (dragon.pin(18), dragon.sound) == (pytest.approx(77 / 250), False)
     for from_ms in dragon.times_ms("sound_on"):
         assert pitch_and_amplitude(dragon, from_ms + 45) == (500, pytest.approx(0.364, abs=0.01))
 
@@ -73,6 +74,28 @@ other.active(0)
 time.sleep_ms(20)
 """
     assert sounds_ms(play(run, code)) == pytest.approx([90], abs=1.5)
+
+
+def test_a_ramp_by_hand_belongs_to_its_clip_and_a_power_cut_ends_one(run):
+    code = """
+def ramp(duties):
+    for duty in duties:
+        pwm.duty_u16(duty * 4000)
+        time.sleep_ms(1)
+ramp(range(1, 9))
+dma.config(read=clip, write=COMPARE, count=160, ctrl=ctrl(dma), trigger=True)
+time.sleep_ms(21)
+ramp(range(7, -1, -1))
+time.sleep_ms(20)
+dma.config(read=clip, count=800, trigger=True)
+"""
+    dragon = play(run, code)
+    dragon.wait(10)
+    dragon.switch_off()
+    dragon.wait(200)
+    assert sounds_ms(dragon)[0] == pytest.approx(7 + 21 + 7, abs=2)
+    assert dragon.times_ms("sound_off")[1:] == [dragon.now_ms - 200]
+    assert np.abs(dragon.audio()[1][-4410:]).max() < 1e-9
 
 
 def test_a_slower_clock_slows_a_clip_that_is_playing(run):

@@ -12,6 +12,7 @@ from edgar_sim.physics.field import Floats
 
 RATE_HZ = 44_100
 HIGHEST_AUDIBLE_HZ = 20_000
+CLIP_DUTY = 0.5  # a whole clip is recorded as one change to this; as a sound, with 0 Hz
 
 _GAIN = 24_000 / 32_768  # of a pin's whole swing
 _STEADY_MS = 40  # a level that lasts this long has died away, as behind a coupling capacitor

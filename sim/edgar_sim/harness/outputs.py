@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from edgar_hardware.errors import InputError
-from edgar_sim.harness.audio import HIGHEST_AUDIBLE_HZ, Levels
+from edgar_sim.harness.audio import CLIP_DUTY, HIGHEST_AUDIBLE_HZ, Levels
 from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Event, Probe
 
 _MOST_CHANGES = 200_000
-_CLIP_DUTY = 0.5  # a clip stands in a pin's history as one change
 _LONGEST_GAP_MS = 5  # samples that follow sooner belong to the same clip
 
 
@@ -63,8 +62,8 @@ class Outputs:
         self._pin_levels.add(times_ms, duties)
         if not self._clip_on_pin:
             self._clip_on_pin = True
-            self._now[gpio] = (_CLIP_DUTY, hz)
-            self._changes[gpio].append((times_ms[0], _CLIP_DUTY, hz))
+            self._now[gpio] = (CLIP_DUTY, hz)
+            self._changes[gpio].append((times_ms[0], CLIP_DUTY, hz))
             self._report_sound(times_ms[0])
 
     def i2s(self, times_ms: Sequence[float], samples: Sequence[float]) -> None:
@@ -122,9 +121,10 @@ class Outputs:
     def _report_sound(self, t_ms: float, clip_ends: bool = False) -> None:
         probe, end = self._probe, self._clip_end
         is_clip = self._clip_on_pin or self._clip_on_i2s
-        if is_clip and end and t_ms - end.t_ms <= _LONGEST_GAP_MS and not probe.sound_duty:
+        is_sampled = is_clip or self._tone[1] > HIGHEST_AUDIBLE_HZ
+        if is_sampled and end and t_ms - end.t_ms <= _LONGEST_GAP_MS and not probe.sound_duty:
             probe.resume_sound(end)
         was_on = probe.sound_duty > 0
-        probe.sound(t_ms, *((_CLIP_DUTY, 0.0) if is_clip else self._tone))
+        probe.sound(t_ms, *((CLIP_DUTY, 0.0) if is_clip else self._tone))
         if was_on or probe.sound_duty:
             self._clip_end = probe.events[-1] if clip_ends and not probe.sound_duty else None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from edgar_hardware.errors import FirmwareCrash
-from edgar_sim.harness.audio import Levels, seconds_of
+from edgar_sim.harness.audio import CLIP_DUTY, Levels, seconds_of
 from edgar_sim.harness.energy import Energy
 from edgar_sim.harness.findings import Kind, RunWarning, TimedWarning, Timing
 from edgar_sim.physics.field import Floats
@@ -97,8 +97,8 @@ class Probe:
         """Take back the last `sound_off`, which was only a gap within a clip."""
         if end in (latest := self.events[-20:]):
             del self.events[latest.index(end) - len(latest)]
-            del self.sound_changes[-1]
-            _, self.sound_duty, self.sound_hz = self.sound_changes[-1]
+            del self.sound_changes[-1:]
+            self.sound_duty = CLIP_DUTY
 
     def audio(self, duration_ms: float) -> Iterator[Floats]:
         return seconds_of(self.sound_changes, self.sampled_sound, duration_ms)

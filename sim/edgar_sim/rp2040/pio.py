@@ -4,6 +4,7 @@ rp2040py steps it after each of the core's instructions. Here an alarm does, whe
 machine is due. That would be too slow for `machine.I2S`, whose words are taken from DMA instead.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -31,6 +32,7 @@ class Pio:
         self._clock, self._dma, self._on_i2s = chip.clock, chip.dma, on_i2s
         self._alarm = chip.clock.create_alarm(self._step)
         self._i2s_bits: dict[int, int] = {}  # by state machine
+        self._unwatched_pins = list(mcu.gpio)
         self._left: dict[int, float] = {}
         first_dreq = index * _DREQS_A_BLOCK
         self._dma.pacers |= dict.fromkeys(range(first_dreq, first_dreq + 4), self._i2s_word_cycles)
@@ -55,13 +57,15 @@ class Pio:
         self.plan()
         if offset == pio_registers.CTRL:
             self._find_i2s()
+            while self._unwatched_pins:  # a machine may wait for one that the core drives
+                self._unwatched_pins.pop().add_listener(lambda *_: self._alarm.schedule(0))
 
     def reset(self) -> None:
         self._block.reset()
 
     def catch_up(self) -> None:
         """Call it before what may wake a state machine, and `plan` after."""
-        now = round(self._clock.nanos / LOOP_NS_PER_CYCLE * _STEPS_A_CYCLE)
+        now = math.ceil(self._clock.nanos / LOOP_NS_PER_CYCLE * _STEPS_A_CYCLE)
         self._block.cycle_fp = max(self._block.cycle_fp, now)
 
     def plan(self) -> None:
@@ -72,9 +76,8 @@ class Pio:
             self._alarm.schedule(max(due_ns - self._clock.nanos, 0))
 
     def _step(self) -> None:
-        block = self._block
-        block.cycle_fp = max(block.cycle_fp, block.next_due_fp)
-        block.advance(0)
+        self.catch_up()
+        self._block.advance(0)
         self.plan()
 
     def _find_i2s(self) -> None:
