@@ -44,8 +44,8 @@ def write_plot(recording: Recording, path: Path) -> None:
         flame.set(ylabel="flame duty, %", ylim=(0, 105))
         tones = [(t_ms, hz) for t_ms, _, hz in recording.probe.sound_changes]
         _draw_levels(sound, tones, end_ms, _SOUND)
-        changes = [*recording.probe.sound_changes, (end_ms, 0, 0)]
-        for (from_ms, duty, hz), (to_ms, _, _) in pairwise(changes):
+        sounds = [*recording.probe.sound_changes, (end_ms, 0, 0)]
+        for (from_ms, duty, hz), (to_ms, _, _) in pairwise(sounds):
             if duty and not hz:  # a clip has no one pitch
                 sound.axvspan(from_ms / 1000, to_ms / 1000, color=_SOUND, alpha=0.3, lw=0)
         sound.set(ylabel="sound, Hz", ylim=(0, max([3000, *(hz for _, hz in tones)]) * 1.1))
