@@ -189,6 +189,10 @@ def test_empty_and_binary_files(load, kind, content, message):
         ("wind_mm_s = 3\nformat = 2", "reads format 1, not 2"),
         ("gap_mm = 4,5", "write decimals with a point"),
         ("side = “dark”", "curly quotes"),
+        ("Höhlensee = { at_mm = [0, 0] }", "key 'Höhlensee' needs quotes"),
+        ("a = { b = 'ü', c.big lake = 1 }", "key 'big lake' needs quotes"),
+        ("[fields.Ärger] # ö", "key 'Ärger' needs quotes"),
+        ('"Höhlensee" = [1 2]', "check the quotes, commas"),
     ],
     ids=lambda value: value[:20],
 )

@@ -29,6 +29,8 @@ _MARKS = "[{,=."
 _LONG_DOTTED_KEY = re.compile(rf"(?:\.[\w\- \t]*+){{{limits.NESTING}}}")
 _OVERLONG_NUMBER = re.compile(rf"(?:0[xob]\w|(?<![\w.])\d)\w{{{limits.NUMBER_DIGITS}}}")
 _BRACKET = re.compile(r"[\[\]{}]")
+_KEY = re.compile(r"(?:^|[{,])([^=\[\]{},]++)=|^\s*+\[++([^=\[\]{},]++)\]\s*+\]?\s*+$")
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]*")
 _ERROR_MESSAGES = {
     "missing": "this is required; add it",
     "dict_type": "should be a table, such as { key = 1 }",
@@ -149,6 +151,13 @@ def _toml_remedy(text: str, cause: str) -> str:
         return "write decimals with a point, as in 4.5"
     if re.search(r"\b(True|False|TRUE|FALSE)\b", line):
         return "write true and false in lower case"
+    for dotted in _KEY.findall(_STRING_OR_COMMENT.sub("", line)):
+        for key in map(str.strip, "".join(dotted).split(".")):
+            if not _BARE_KEY.fullmatch(key):
+                return (
+                    f"the key {quoted(key)} needs quotes around it, as does any "
+                    "with more than A to Z, digits, - and _"
+                )
     return "check the quotes, commas and brackets there"
 
 
