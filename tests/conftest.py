@@ -1,7 +1,10 @@
 """Settings for the whole suite."""
 
+import os
 import signal
+import uuid
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.tiers import SOAK
@@ -14,6 +17,14 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def saved_round(tmp_path_factory):
+    """No `edgar play` that a test starts finds the user's round, or another test's."""
+    path = tmp_path_factory.getbasetemp() / uuid.uuid4().hex / "round.json"
+    os.environ["EDGAR_SAVED_ROUND"] = str(path)
+    return path
 
 
 def pytest_configure():

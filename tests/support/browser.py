@@ -1,5 +1,6 @@
 """The table in Chromium, with fingers and keys whose times do not depend on the machine's load."""
 
+import json
 import time
 from contextlib import ExitStack, contextmanager
 
@@ -10,7 +11,7 @@ from edgar_workshop.table.room import Room
 from tests.support.table import Clock, best_move, served
 from tests.support.tiers import program
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True}
 PHONE_SIDEWAYS = {"viewport": {"width": 844, "height": 390}, "has_touch": True}
 TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 700}}
@@ -18,11 +19,13 @@ SEED = 5  # the die shows 3, 3, 4, 3, dragon
 TIMEOUT_MS = 90_000
 PAUSE_S = 2.5  # after this, a press is deliberate on every screen
 DIE = "#die[aria-disabled=false]:visible"
+SEAT = "#seats [aria-disabled=false]"
 
 _PONG = '{"type":"pong"}'
 _SEAT_CHOICES = [None, "person", "random", "forgetful", "memory"]
 # Notes what the page's flame, oscillator, cards and ripples do, however briefly. The timer that
-# closes the cards waits for the test, so that a slow machine still sees them.
+# closes the cards waits for the test, so that a slow machine still sees them, and the page's clock
+# shows the time of the last press.
 _WITNESS = """
   window.witnessed = { flames: new Set(), hz: [], hands: [], ripples: 0, seenMoving: false };
   new MutationObserver((changes) => {
@@ -36,6 +39,10 @@ _WITNESS = """
     }
   }).observe(document, {
     subtree: true, childList: true, attributeFilter: ["opacity", "transform"] });
+  let nowMs = 0;
+  performance.now = () => nowMs;
+  for (const type of ["pointerup", "keydown"])
+    addEventListener(type, ({ timeStamp }) => (nowMs = Math.max(nowMs, timeStamp)), true);
   const later = setTimeout;
   window.setTimeout = (call, ms) => {
     if (ms >= 5000) window.runLongTimer = call;
@@ -59,7 +66,6 @@ class Table:
         self._input = page.context.new_cdp_session(page)
         self.now_s = time.time()
         self._fingers = {}
-        self._boards = {}  # by the page's size
         page.on(
             "websocket", lambda line: line.on("framereceived", lambda t: self.received.append(t))
         )
@@ -82,10 +88,7 @@ class Table:
             box = self.page.wait_for_selector(place).bounding_box()
             return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         x, y = cave.fields[place].at_mm if isinstance(place, str) else place
-        size = tuple(self.page.viewport_size.values())
-        if size not in self._boards:
-            self._boards[size] = self.page.wait_for_selector("#board").bounding_box()
-        box = self._boards[size]
+        box = self.page.evaluate("board.getBoundingClientRect().toJSON()")
         scale = box["width"] / cave.size_mm
         return box["x"] + box["width"] / 2 + x * scale, box["y"] + box["height"] / 2 - y * scale
 
@@ -113,8 +116,8 @@ class Table:
             self.move(pixel)
         self.up()
 
-    def enter(self, after_s=PAUSE_S):
-        key = {"key": "Enter", "code": "Enter", "timestamp": self._stamp(after_s)}
+    def enter(self, after_s=PAUSE_S, name="Enter"):
+        key = {"key": name, "code": name, "timestamp": self._stamp(after_s)}
         for kind in ("keyDown", "keyUp"):
             self._input.send("Input.dispatchKeyEvent", {"type": kind, **key})
 
@@ -124,6 +127,9 @@ class Table:
         ):
             for _ in range((_SEAT_CHOICES.index(kind) - _SEAT_CHOICES.index(was)) % 5):
                 self.tap(f"#chairs button:nth-child({chair + 1})")
+        if seats:
+            names = '"seats":' + json.dumps(seats, separators=(",", ":")).rstrip("]")
+            self.wait_until(lambda: any(names in text for text in self.received))
 
     def begin(self, *seats):
         self.seat(*seats)
@@ -140,12 +146,21 @@ class Table:
     def time_stopped(self):
         """However slow the machine is, the server sees no pause between these gestures."""
         pace, self.clock.pace = self.clock.pace, 0
-        self._sync()
+        self.sync()
         yield
-        self._sync()
+        self.sync()
         self.clock.pace = pace
 
-    def _sync(self):
+    @contextmanager
+    def held_in(self, phase):
+        """The round does not get past this phase."""
+        live = self.room.round
+        step = live.step
+        live.step = lambda: live.phase == phase or step()
+        yield
+        live.step = step
+
+    def sync(self):
         pongs = self.received.count(_PONG)
         self.page.evaluate("import('./js/link.js').then(({ send }) => send({ do: 'ping' }))")
         self.wait_until(lambda: self.received.count(_PONG) > pongs)

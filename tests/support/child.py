@@ -18,8 +18,14 @@ def _taps(rng, cave, field, times, pause_s):
     return [(pause_s, [_off(rng, cave.fields[field].at_mm, 15)]) for pause_s in pauses_s]
 
 
+def on_edgar(rng, at_mm):
+    """Anywhere on his picture, which stands on one of four sides of his field."""
+    x, y = (rng.choice([-1, 1]) * aside_mm + rng.uniform(-19, 19) for aside_mm in (23, 14))
+    return at_mm[0] + x, at_mm[1] + y
+
+
 def _wobbly(rng, corners_mm):
-    points_mm = [_off(rng, corners_mm[0], 16)]  # by the head or the tail
+    points_mm = [_off(rng, corners_mm[0], 16)]
     for (x, y), (to_x, to_y) in pairwise(corners_mm):
         count = math.ceil(math.dist((x, y), (to_x, to_y)) / 25)
         shares = [n / count for n in range(1, count + 1)]

@@ -15,6 +15,7 @@ import aiohttp
 from edgar_workshop.table.address import LOOPBACK, listen
 from edgar_workshop.table.figure import STEP_MS, Spot
 from edgar_workshop.table.server import keep_time, serving
+from edgar_workshop.table.store import Store
 
 
 class Guest:
@@ -123,12 +124,14 @@ class Clock:
 
 
 @contextmanager
-def served(room, clock=time.monotonic, host=LOOPBACK, port=0, secret=None):
-    """The address of a table that is served from a thread."""
+def served(room, clock=time.monotonic, host=LOOPBACK, port=0, secret=None, kept=None):
+    """The address of a table that is served from a thread, and restored from the file `kept`."""
     started = Future()
 
     async def serve():
-        async with serving(room, listen(port, host), secret) as address:
+        if kept:
+            Store(kept, room, print)
+        async with serving(room, listen([port], host), secret) as address:
             ticking = asyncio.create_task(keep_time(room, clock))
             started.set_result((address, asyncio.get_running_loop(), ticking))
             with suppress(asyncio.CancelledError):

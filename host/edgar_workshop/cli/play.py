@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import io
-import secrets
 import sys
 import threading
 import webbrowser
@@ -14,7 +13,6 @@ import typer
 from edgar_hardware.errors import InputError
 from edgar_host.cli.options import CaveFile
 
-# The same port each time lets the browser remember the seats, the language and the mute button.
 _USUAL_PORT = 8642
 
 
@@ -40,24 +38,39 @@ def command(
         str | None,
         typer.Option(metavar="ADDRESS", help="As --lan, on this IP address of this computer."),
     ] = None,
+    port: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=65535, metavar="N", help=f"Serve on this port; else {_USUAL_PORT} or any."
+        ),
+    ] = None,
 ) -> None:
-    """Play in a browser, with the firmware deciding every fire."""
+    """Play in a browser, with the firmware deciding every fire. An unfinished round goes on."""
     from edgar_sim.cave.file import load_playable_cave
     from edgar_workshop.art.gems import colour_warnings
     from edgar_workshop.table.address import LOOPBACK, lan_host, listen, new_secret, parse_host
     from edgar_workshop.table.room import Room
     from edgar_workshop.table.server import keep_time, serving
+    from edgar_workshop.table.store import Store, saved_round_path
 
     if lan and host is not None:
         raise InputError("--lan and --host both choose the address; give only one of them")
-    room = Room(load_playable_cave(cave), secrets.randbits(63) if seed is None else seed)
+    room = Room(load_playable_cave(cave), seed)
     secret = new_secret() if lan or host is not None else None
     ip = lan_host() if lan else LOOPBACK if host is None else parse_host(host)
     for warning in colour_warnings(room.cave.colours):
-        typer.echo(f"edgar: warning: {cave}: {warning}", err=True)
+        _warn(f"{cave}: {warning}")
+    # Before the store, so that a refused command sets no round aside.
+    asked_for = None if port is None else listen([port], ip)
+    store = Store(saved_round_path(), room, _warn)
+    # Pages that are still open look for the table where it was.
+    ports = [store.port or _USUAL_PORT, _USUAL_PORT]
+    listener = asked_for or listen([*(ports if room.round else reversed(ports)), 0], ip)
+    if not asked_for:
+        store.port = listener.getsockname()[1]
 
     async def serve() -> None:
-        async with serving(room, listen(_USUAL_PORT, ip), secret) as address:
+        async with serving(room, listener, secret) as address:
             print(address, flush=True)
             if secret:
                 _print_qr_code(address)
@@ -65,10 +78,15 @@ def command(
             if not no_browser:
                 # Some browsers do not return until they are closed.
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-            await keep_time(room)
+            await keep_time(room, after_frame=store.save)
 
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(serve())
+    store.save()
+
+
+def _warn(message: str) -> None:
+    typer.echo(f"edgar: warning: {message}", err=True)
 
 
 def _print_qr_code(address: str) -> None:

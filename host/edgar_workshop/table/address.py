@@ -1,16 +1,18 @@
 """Where the table listens, and the secret that guards it when other devices can reach it."""
 
+import errno
 import ipaddress
 import os
 import secrets
 import socket
-from contextlib import suppress
+from collections.abc import Sequence
 
 from edgar_hardware.errors import InputError, quoted
 
 LOOPBACK = "127.0.0.1"
 
 _SECRET_BYTES = 16
+_HTTP_PORT = 80  # browsers leave it out
 _ROUTE_PROBE_ADDRESS = ("192.0.2.1", 9)  # reserved for documentation, so it takes the default route
 
 
@@ -56,23 +58,26 @@ def lan_host() -> str:
     return str(address)
 
 
-def listen(port: int, host: str = LOOPBACK) -> socket.socket:
-    """A socket on this port or, if that is taken, on any."""
+def listen(ports: Sequence[int], host: str = LOOPBACK) -> socket.socket:
+    """A socket on the first of these ports that is free. 0 stands for any."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    with suppress(OSError):
-        return socket.create_server((host, port), family=family)
-    try:
-        return socket.create_server((host, 0), family=family)
-    except OSError as error:
-        reason = os.strerror(error.errno) if error.errno else error
-        raise InputError(
-            f"cannot serve on {host} ({reason}); "
-            "give one of this computer's own addresses with --host, or use --lan"
-        ) from None
+    for port in ports:
+        try:
+            return socket.create_server((host, port), family=family)
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno else error
+            if port and error.errno in (errno.EADDRINUSE, errno.EACCES):
+                problem = f"port {port} ({reason}); give another with --port, or leave that out"
+            else:
+                problem = (
+                    f"{host} ({reason}); "
+                    "give one of this computer's own addresses with --host, or use --lan"
+                )
+    raise InputError(f"cannot serve on {problem}")
 
 
 def host_headers(listener: socket.socket) -> list[str]:
     """The Host headers accepted on this socket; the first is the one to print."""
     host, port = listener.getsockname()[:2]
     names = [f"[{host}]" if ":" in host else host, *["localhost"] * (host == LOOPBACK)]
-    return [f"{name}:{port}" for name in names]
+    return [name if port == _HTTP_PORT else f"{name}:{port}" for name in names]

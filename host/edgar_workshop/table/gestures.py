@@ -3,39 +3,26 @@
 A move is three lists of fields, each the beginning of the next:
 
     bound   Edgar has come near enough to sense them, so they can no longer be changed
-    trail   he may go there
+    trail   he goes there
     plan    the player has pointed them out
 
-A gesture that could mean two things only changes the plan, which costs no goal.
+A drag only plans. The field under the finger when it lets go is the goal.
 """
 
 import math
 from itertools import pairwise
-from typing import NamedTuple
 
 from edgar_hardware.errors import InputError, quoted
 from edgar_sim.cave.layout import Point
-from edgar_sim.cave.playability import distance_to_path_mm
 from edgar_workshop.art.board import drawn_scale
 from edgar_workshop.game.rules import DRAGON, Move, View
 
 CHANGE_MS = 800  # a tapped goal can be changed for at least this long
 COUNT_MS = 2000  # how long a counting child may take for the next field
-STOP_MS = 500  # a finger that stays this long has stopped
 
 # From a field's centre. These grow with the scale at which the cave is drawn.
 _TAP_MM = 26
-_STRAIGHT_MM = 24
-_DROP_MM = 19
-_STEP_MM = 11
-_JITTER_MM = 4
-
-
-class Hold(NamedTuple):
-    """A drag. Held by the head, Edgar and the finger are apart, and a child aims with either."""
-
-    edgar_mm: Point
-    finger_mm: Point
+_DRAG_MM = 22
 
 
 class Choice:
@@ -48,10 +35,7 @@ class Choice:
         self.trail = self.plan = self.bound
         self.goal: str | None = None
         self.wait_ms = 0  # until Edgar may sense the next field
-        self.hold: Hold | None = None
-        self._rest_mm: Point | None = None
-        self._rested_ms = 0
-        self._passed: list[str] = []  # the last two fields that the drag came near
+        self._dragged_over: list[str] = []  # each field once, the latest last
 
     @property
     def complete(self) -> bool:
@@ -80,14 +64,13 @@ class Choice:
             raise InputError(f"no legal move ends on {quoted(goal)}")
         self.follow(routes[goal])
 
-    def bind(self, fields: int) -> None:
-        """Commit to the first `fields` of the trail, before Edgar can sense the last of them."""
-        if fields > len(self.bound):
-            self.bound = self.trail if self.complete else self.trail[:fields]
+    def bind(self) -> None:
+        """Commit to the trail, before Edgar can sense a field of it."""
+        self.bound = self.trail
 
     def tap(self, at_mm: Point) -> None:
         """Choose a goal, or count one more field. Edgar sets off when the whole way is known."""
-        field = self._nearest(Hold(at_mm, at_mm), _TAP_MM)
+        field = self._nearest(at_mm, _TAP_MM)
         if field and field == self.goal:
             return
         is_goal = field in self.routes(self.bound)
@@ -99,77 +82,53 @@ class Choice:
             if is_goal:  # it is the goal, unless the count goes on
                 self.goal, self.wait_ms = field, COUNT_MS * (len(counted) - len(self.trail))
         elif field and is_goal:
-            self._start_move(field, CHANGE_MS)
+            self._start_move(self._route_along_plan(field), CHANGE_MS)
         else:
             raise InputError("no legal move goes there")
 
-    def drag(self, hold: Hold | None) -> None:
-        self.hold = hold
-        if hold is None or self.flying or self._is_whole(self.bound):
+    def drag(self, finger_mm: Point) -> None:
+        if self._is_whole(self.bound):
             return
-        if not self._rest_mm or math.dist(hold.edgar_mm, self._rest_mm) > _JITTER_MM * self.scale:
-            self._rest_mm, self._rested_ms = hold.edgar_mm, 0
-        field = self._nearest(hold, _STEP_MM)
-        if field and field != self.plan[-1]:
-            self._trace(field)
-        near = self._nearest(hold, _DROP_MM)
-        if near and near not in self._passed:
-            self._passed = [*self._passed[-1:], near]
+        if not self._dragged_over:
+            self._dragged_over = [self.bound[-1]]
+            self._set_plan(self.bound)
+        field = self._nearest(finger_mm, _DRAG_MM)
+        if field and field != self._dragged_over[-1] and not self.flying:
+            self._dragged_over = [*(name for name in self._dragged_over if name != field), field]
+            moves = self._moves_along(self.bound)
+            ways = [m[: m.index(field) + 1] for m in moves if field in m[len(self.bound) - 1 :]]
+            self._set_plan(max(ways, key=self._likeness_to_drag, default=self.plan))
 
-    def drop(self, hold: Hold | None) -> None:
-        self.hold, self._rest_mm, self._passed = None, None, []
-        field = hold and self._nearest(hold, _DROP_MM)
+    def drop(self, finger_mm: Point | None) -> None:
+        """Without a goal under the finger, the drag is given up and costs nothing."""
+        field = finger_mm and self._nearest(finger_mm, _DRAG_MM)
         if field and field in self.routes(self.bound):
-            self._start_move(field)
+            self._start_move(max(self._moves_to(field), key=self._likeness_to_drag))
+        elif self._dragged_over and not self.complete:
+            self._set_plan(self.bound)
+        self._dragged_over = []
 
     def tick(self, ms: int) -> None:
         self.wait_ms = max(0, self.wait_ms - ms)
         if self.goal and not self.complete and not self.wait_ms:
-            self._start_move(self.goal)
-        if self.hold and not self.flying and not self.complete:
-            self._rested_ms += ms
-            if self._rested_ms >= STOP_MS:
-                self._rest_on(self.hold)
+            self._start_move(self._route_along_plan(self.goal))
 
-    def _trace(self, field: str) -> None:
-        if field in self.plan:
-            if not self.goal and field not in self.bound[:-1]:
-                self._set_plan(self.plan[: self.plan.index(field) + 1])
-            return
-        start = self.bound if self.complete else self.plan
-        before = next((name for name in reversed(self._passed) if name != field), None)
-        cut_corner = self._continued(start, before)
-        traced = self._continued(start, field) or (
-            cut_corner and self._continued(cut_corner, field)
-        )
-        if not traced:
-            return
-        # A finger on its way straight to a goal crosses fields that it does not mean.
-        meant = self._goals_meant(traced)
-        self._set_plan(traced)
-        for length in range(len(self.trail) + 1, len(traced) + 1):
-            if meant <= {move[-1] for move in self._moves_along(traced[:length])}:
-                self.trail = traced[:length]
+    def _likeness_to_drag(self, way: Move) -> list[int]:
+        """Greatest for the way that, read from its end, has the fields last dragged over."""
+        over = self._dragged_over
+        return [over.index(field) if field in over else -1 for field in reversed(way)]
 
-    def _rest_on(self, hold: Hold) -> None:
-        field = self._nearest(hold, _DROP_MM)
-        on_plan = self._nearest(hold, _STEP_MM) == self.plan[-1]
-        if field and field in self.routes(self.bound):
-            if (on_plan and self._is_whole(self.plan)) or self._rested_ms >= COUNT_MS:
-                self._start_move(field)
-        elif on_plan:
-            self.trail = self.plan
+    def _route_along_plan(self, goal: str) -> Move:
+        """Along the plan as far as it fits, then the shortest way."""
+        return max(self._moves_to(goal), key=lambda move: _shared(move, self.plan))
 
     def _set_plan(self, plan: Move) -> None:
-        kept = len(self.bound) if self.complete else _shared(self.trail, plan)
-        self.trail, self.plan = plan[:kept], plan
+        self.trail, self.plan = self.bound, plan
         self.goal, self.wait_ms = None, 0
 
-    def _start_move(self, goal: str, wait_ms: int = 0) -> None:
-        """Start the move to `goal`: along the plan as far as it fits, then the shortest way."""
-        moves = [move for move in self._moves_along(self.bound) if move[-1] == goal]
-        self.trail = self.plan = max(moves, key=lambda move: _shared(move, self.plan))
-        self.goal, self.wait_ms = goal, wait_ms
+    def _start_move(self, move: Move, wait_ms: int = 0) -> None:
+        self.trail = self.plan = move
+        self.goal, self.wait_ms = move[-1], wait_ms
 
     def _continued(self, way: Move, field: str | None) -> Move | None:
         """The longest prefix of `way` that `field` can legally follow, plus `field`."""
@@ -178,23 +137,12 @@ class Choice:
                 return (*way[:length], field)
         return None
 
-    def _goals_meant(self, traced: Move) -> set[str]:
-        """The goal under the finger, and those to which the drag so far is a straight line."""
-        start = self.centres[self.bound[-1]]
-        crossed = [self.centres[field] for field in traced[len(self.bound) :]]
-        return {
-            goal
-            for goal in self.routes(self.bound)
-            if goal == traced[-1]
-            or max(distance_to_path_mm(at, start, self.centres[goal]) for at in crossed)
-            <= _STRAIGHT_MM * self.scale
-        }
-
-    def _nearest(self, hold: Hold, within_mm: float) -> str | None:
-        away_mm, field = min(
-            (distance_to_path_mm(centre, *hold), name) for name, centre in self.centres.items()
-        )
+    def _nearest(self, at_mm: Point, within_mm: float) -> str | None:
+        away_mm, field = min((math.dist(at, at_mm), name) for name, at in self.centres.items())
         return field if away_mm <= within_mm * self.scale else None
+
+    def _moves_to(self, goal: str) -> list[Move]:
+        return [move for move in self._moves_along(self.bound) if move[-1] == goal]
 
     def _moves_along(self, way: Move) -> list[Move]:
         return [move for move in self._moves if move[: len(way)] == way]

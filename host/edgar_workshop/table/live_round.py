@@ -4,54 +4,60 @@ import random
 from typing import Literal
 
 from edgar_hardware.errors import InputError
-from edgar_sim.cave.layout import Arrangement, Cave
+from edgar_sim.cave.layout import Cave
 from edgar_sim.trials.motion import REST_MS
 from edgar_workshop.game.bots import make_bot
 from edgar_workshop.game.rules import Game
 from edgar_workshop.game.sightings import Glimpse, Sighting, sightings
-from edgar_workshop.table.figure import STEP_MS, Figure
-from edgar_workshop.table.gestures import Choice, Hold
-from edgar_workshop.table.messages import (
-    Choose,
-    Json,
-    Message,
-    Pointer,
-    Press,
-    Start,
-    Tap,
-    Toggle,
-    on_board,
-)
+from edgar_workshop.table.figure import STEP_MS, Figure, Spot
+from edgar_workshop.table.gestures import Choice
+from edgar_workshop.table.messages import Choose, Json, Message, Pointer, Press, Tap, Toggle
 from edgar_workshop.table.motion import Motion, motion_for
+from edgar_workshop.table.saved import PERSON, SavedRound, SavedTurn
 
 Phase = Literal["handover", "roll", "move", "result", "won"]
 
-PERSON = "person"
 _BOT_PAUSE_MS = 1000
 _RESULT_MS = 2500
 _GLIMPSES_AT_ONCE = 2000  # bounds memory during a long turn
 
 
 class LiveRound:
-    def __init__(self, cave: Cave, arrangement: Arrangement, setup: Start, seed: int) -> None:
-        rng = random.Random(seed)
-        self.setup = setup
-        self._seats = [(chair, kind) for chair, kind in enumerate(setup.seats) if kind is not None]
+    def __init__(self, cave: Cave, saved: SavedRound) -> None:
+        """Deal by the seed, and repeat the turns so far. A new round has none."""
+        if saved.arrangement not in cave.arrangements():
+            raise InputError("the plates cannot lie so")
+        rng = random.Random(saved.seed)
+        self._saved = saved.model_copy(update={"turns": []})
+        self._seats = [(chair, kind) for chair, kind in enumerate(saved.seats) if kind is not None]
         self._bots = {
             player: make_bot(kind, random.Random(rng.random()))
             for player, (_, kind) in enumerate(self._seats)
             if kind != PERSON
         }
         self._people = [player for player in range(len(self._seats)) if player not in self._bots]
-        self.game = Game(cave, setup.side, len(self._seats), rng)
-        self.figure = Figure(cave, arrangement, seed)
+        self.game = Game(cave, saved.side, len(self._seats), rng)
         self._motion: Motion | None = None
         self._glimpses: list[Glimpse] = []
         self._sightings: dict[Sighting, None] = {}
         self.phase: Phase = "roll"
         self._mover = 0  # unlike the engine's player, it stays while the result is shown
         self._waited_ms = 0
+        for turn in saved.turns:
+            self._repeat(turn)
+        at = Spot(*cave.fields[self.game.at].at_mm)
+        self.figure = Figure(cave, saved.arrangement, saved.seed, at)
         self._begin_turn()
+        if saved.move:
+            choice = self._roll()
+            if self._mover in self._people:
+                choice.follow(saved.move)
+        self.figure.switch(saved.on)
+
+    def saved(self) -> SavedRound:
+        move = self._motion.choice.bound if self._motion else ()
+        now = {"turns": list(self._saved.turns), "move": move, "on": self.figure.on}
+        return self._saved.model_copy(update=now)
 
     def handle(self, message: Message) -> None:
         if isinstance(message, Toggle) and message.do == "switch":
@@ -135,19 +141,20 @@ class LiveRound:
             hiding = self._mover in self._people and len(self._people) > 1
             self._enter("handover" if hiding else "roll")
 
-    def _roll(self) -> None:
+    def _roll(self) -> Choice:
         self.game.roll_die()
         self._motion = motion_for(Choice(self.game.view()))
         self._enter("move")
+        return self._motion.choice
 
     def _point(self, message: Pointer) -> None:
         # Pointer events often arrive after their move has ended, so they are ignored then.
         if self._motion and self._mover in self._people:
-            choice, hold = self._motion.choice, None
-            if message.at_mm and self.figure.on:
-                points = message.at_mm, message.finger_mm or message.at_mm
-                hold = Hold(*(on_board(point, self.game.board.size_mm) for point in points))
-            (choice.drag if message.do == "drag" else choice.drop)(hold)
+            finger_mm = (message.finger_mm or message.at_mm) if self.figure.on else None
+            if message.do == "drag" and finger_mm:
+                self._motion.choice.drag(finger_mm)
+            else:
+                self._motion.choice.drop(finger_mm)
 
     def _carry_out(self, motion: Motion) -> None:
         figure, choice = self.figure, motion.choice
@@ -165,12 +172,23 @@ class LiveRound:
             self._close_glimpses()
 
     def _end_move(self, choice: Choice, flame: bool) -> None:
-        self.game.move(choice.trail, flame)
         self._close_glimpses()
-        for bot in self._bots.values():
-            bot.see(self._sightings)
+        seen = [(sorted(sighting.fields), sighting.fire) for sighting in self._sightings]
+        self._play(SavedTurn(path=choice.trail, fire=flame, seen=seen))
         self._sightings, self._motion = {}, None
         self._enter("result")
+
+    def _repeat(self, turn: SavedTurn) -> None:
+        self.game.roll_die()
+        if bot := self._bots.get(self.game.player):
+            bot.choose(self.game.view())  # so that its dice fall on as they would have
+        self._play(turn)
+
+    def _play(self, turn: SavedTurn) -> None:
+        self.game.move(turn.path, turn.fire)
+        self._saved.turns.append(turn)
+        for bot in self._bots.values():
+            bot.see(Sighting(frozenset(fields), fire) for fields, fire in turn.seen)
 
     def _close_glimpses(self) -> None:
         self._sightings.update(dict.fromkeys(sightings(self.game.board, self._glimpses)))

@@ -8,9 +8,12 @@ from edgar_hardware.errors import InputError
 from edgar_sim.cave.layout import Point
 
 MESSAGE_BYTES = 2048
+CHAIRS = 4
 
 Json = dict[str, Any]
 ViewName = Literal["game", "workbench", "away"]
+Language = Literal["en", "de"]
+Seats = Annotated[list[str | None], pydantic.Field(max_length=CHAIRS)]  # None is an empty chair
 
 _Coordinate = Annotated[float, pydantic.Field(ge=-100_000, le=100_000)]
 
@@ -38,9 +41,28 @@ class Ping(_Message):
 
 
 class Start(_Message):
+    """What is left out is as the seats screen shows it."""
+
     do: Literal["start"]
-    side: str
-    seats: Annotated[list[str | None], pydantic.Field(max_length=4)]  # None is an empty chair
+    side: str | None = None
+    seats: Seats | None = None
+
+
+class Prefer(_Message):
+    """Change these on every page."""
+
+    do: Literal["prefer"]
+    side: str | None = None
+    seats: Seats | None = None
+    language: Language | None = None
+    muted: bool | None = None
+
+
+class NextKind(_Message):
+    """Give this chair to the next kind of player."""
+
+    do: Literal["seat"]
+    chair: Annotated[int, pydantic.Field(ge=0, lt=CHAIRS)]
 
 
 class Press(_Message):
@@ -62,7 +84,7 @@ class Pointer(_Message):
 
     do: Literal["drag", "drop"]
     at_mm: tuple[_Coordinate, _Coordinate] | None = None
-    finger_mm: tuple[_Coordinate, _Coordinate] | None = None  # if it holds Edgar off his centre
+    finger_mm: tuple[_Coordinate, _Coordinate] | None = None  # in a game, it counts if given
 
 
 class Tap(_Message):
@@ -70,7 +92,7 @@ class Tap(_Message):
     at_mm: tuple[_Coordinate, _Coordinate]
 
 
-Message = Look | Ping | Start | Press | Toggle | Choose | Pointer | Tap
+Message = Look | Ping | Start | Prefer | NextKind | Press | Toggle | Choose | Pointer | Tap
 
 _ADAPTER: pydantic.TypeAdapter[Message] = pydantic.TypeAdapter(
     Annotated[Message, pydantic.Field(discriminator="do")]

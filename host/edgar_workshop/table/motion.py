@@ -21,7 +21,6 @@ _ON_PATH_MM = 1e-6
 _UNCOMMITTED_MM_S = 35  # while the choice can still be changed
 _SLIDE_MM_S = 150  # slow enough for a child to tell on which field he flamed
 _FLY_MM_S = 320
-_DRAG_MM_S = 600
 
 
 class Motion(ABC):
@@ -35,12 +34,9 @@ class Motion(ABC):
     def heading(self, at: Spot) -> tuple[Spot, float]:
         """Where the hand takes Edgar next, in a straight line, and at how many mm/s."""
 
-    def _speed_mm_s(self, unguided_mm_s: float) -> float:
-        return self.choice.scale * (_DRAG_MM_S if self.choice.hold else unguided_mm_s)
-
 
 class Slide(Motion):
-    """However the pointer jumps, Edgar keeps to the paths and passes over each field's centre."""
+    """Edgar keeps to the paths and passes over each field's centre."""
 
     def __init__(self, choice: Choice) -> None:
         super().__init__(choice)
@@ -56,21 +52,21 @@ class Slide(Motion):
         if self._walked != choice.trail[: len(self._walked)]:
             there = aim = choice.centres[self._walked[-2]]
         elif self._walked == choice.trail:
-            there, aim = self._lean(here)
+            there = aim = here
         elif choice.wait_ms:
             there = self._centre_ahead()
-            aim = _into_tunnel(here, there, there)
+            aim = _into_tunnel(here, there)
         else:
             there = aim = self._centre_ahead()
             near = math.dist(below, there) <= _OUT_OF_REACH_MM + _LONGEST_STRIDE_MM
             if near and choice.trail[len(self._walked)] != START:
-                choice.bind(len(self._walked) + 1)
+                choice.bind()
         # From one tunnel to another, the way is back over the field that joins them.
         if distance_to_path_mm(below, here, there) >= _ON_PATH_MM:
             aim = here
         elif choice.wait_ms:
             speed_mm_s = _UNCOMMITTED_MM_S
-        return Spot(*aim), self._speed_mm_s(speed_mm_s)
+        return Spot(*aim), choice.scale * speed_mm_s
 
     def _centre_ahead(self) -> Point:
         return self.choice.centres[self.choice.trail[len(self._walked)]]
@@ -80,42 +76,26 @@ class Slide(Motion):
         if below == self.choice.centres[self._walked[-2]]:
             self._walked = self._walked[:-1]
 
-    def _lean(self, here: Point) -> tuple[Point, Point]:
-        """The end of the tunnel nearest the pointer, and how far into it he may follow."""
-        choice = self.choice
-        ends = [choice.centres[name] for name in choice.steps(choice.trail)]
-        if choice.hold is None or not ends:
-            return here, here
-        pointer = choice.hold.edgar_mm
-        if choice.plan != choice.trail:
-            ends = [choice.centres[choice.plan[len(choice.trail)]]]
-        end = min(ends, key=lambda end: distance_to_path_mm(pointer, here, end))
-        return end, _into_tunnel(here, end, pointer)
-
 
 class Flight(Motion):
     """Straight up, across at full height, straight down: on the goal, or back where he was."""
 
     def heading(self, at: Spot) -> tuple[Spot, float]:
         choice, below = self.choice, (at.x_mm, at.y_mm)
-        held = None if choice.complete else choice.hold
-        aim = held.edgar_mm if held else choice.centres[choice.trail[-1]]
-        if aim == below and not held and not choice.wait_ms:
-            choice.bind(len(choice.trail))
+        aim = choice.centres[choice.trail[-1]]
+        if aim == below and not choice.wait_ms:
+            choice.bind()
             heading = Spot(*aim)
         else:
             heading = Spot(*(aim if at.lift_mm == CARRY_HEIGHT_MM else below), CARRY_HEIGHT_MM)
-        return heading, self._speed_mm_s(_FLY_MM_S)
+        return heading, choice.scale * _FLY_MM_S
 
 
 def motion_for(choice: Choice) -> Motion:
     return Flight(choice) if choice.flying else Slide(choice)
 
 
-def _into_tunnel(here: Point, end: Point, towards: Point) -> Point:
-    """The point of the tunnel nearest `towards` from which no magnet at `end` is sensed."""
-    length_mm = math.dist(here, end)
-    x, y = (end[0] - here[0]) / length_mm, (end[1] - here[1]) / length_mm
-    along_mm = (towards[0] - here[0]) * x + (towards[1] - here[1]) * y
-    along_mm = max(0, min(along_mm, length_mm - _OUT_OF_REACH_MM))
-    return here[0] + x * along_mm, here[1] + y * along_mm
+def _into_tunnel(here: Point, end: Point) -> Point:
+    """The furthest point of the tunnel from which no magnet at `end` is sensed."""
+    share = 1 - _OUT_OF_REACH_MM / math.dist(here, end)
+    return here[0] + (end[0] - here[0]) * share, here[1] + (end[1] - here[1]) * share

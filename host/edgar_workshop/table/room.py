@@ -12,13 +12,16 @@ from edgar_workshop.table.messages import (
     Json,
     Look,
     Message,
+    NextKind,
     Ping,
     Placement,
     Pointer,
+    Prefer,
     Start,
     ViewName,
     parse_message,
 )
+from edgar_workshop.table.saved import KINDS, Preferences, SavedRound
 from edgar_workshop.table.workbench import Workbench
 
 
@@ -39,12 +42,21 @@ class Visitor:
 
 
 class Room:
-    def __init__(self, cave: Cave, seed: int) -> None:
+    def __init__(self, cave: Cave, seed: int | None) -> None:
         self.cave = cave
+        self.seed = seed
         self._rng = random.Random(seed)
-        self.arrangement = draw_arrangement(cave, self._rng)
+        self.arrangement = self._last_drawn = draw_arrangement(cave, self._rng)
+        self.preferences = Preferences()
         self.round: LiveRound | None = None
+        self.round_set_aside = False
         self.visitors: list[Visitor] = []
+        self._round_number = 0
+
+    def resume(self, saved: SavedRound) -> None:
+        self._lay_out(LiveRound(self.cave, saved))
+        if self.seed is None:  # with a seed, the next round is still that seed's first
+            self._last_drawn = saved.arrangement
 
     def join(self, send: Callable[[Json], None]) -> Visitor:
         visitor = Visitor(send)
@@ -84,13 +96,20 @@ class Room:
         elif isinstance(message, Ping):
             visitor.send({"type": "pong"})
         elif isinstance(message, Start):
-            self._start(message)
+            self._start(self.preferences.changed(side=message.side, seats=message.seats))
+        elif isinstance(message, Prefer):
+            self.preferences = self.preferences.changed(**message.model_dump(exclude={"do"}))
+        elif isinstance(message, NextKind):
+            seats = list(self.preferences.seats)
+            seats[message.chair] = KINDS[(KINDS.index(seats[message.chair]) + 1) % len(KINDS)]
+            self.preferences = self.preferences.changed(seats=seats)
         elif visitor.workbench:
             visitor.workbench.handle(message)
         elif self.round is None or visitor.view != "game":
             raise InputError("start a round and look at the game first")
         elif message.do == "again" and self.round.phase == "won":
-            self._start(self.round.setup)
+            last = self.round.saved()
+            self._start(self.preferences.changed(side=last.side, seats=last.seats))
         else:
             self.round.handle(message)
 
@@ -105,16 +124,27 @@ class Room:
         )
         visitor.last_sent.clear()
 
-    def _start(self, setup: Start) -> None:
+    def _start(self, chosen: Preferences) -> None:
         # Drawn from a copy, so that a refused setup changes nothing.
         rng = random.Random()
         rng.setstate(self._rng.getstate())
-        arrangement = draw_arrangement(self.cave, rng, self.arrangement)
-        fresh = LiveRound(self.cave, arrangement, setup, rng.getrandbits(63))
+        arrangement = draw_arrangement(self.cave, rng, self._last_drawn)
+        fresh = SavedRound(
+            side=chosen.side,
+            seats=chosen.seats,
+            arrangement=arrangement,
+            seed=rng.getrandbits(63),
+            on=bool(self.round and self.round.figure.on),
+        )
+        self._lay_out(LiveRound(self.cave, fresh))
+        self._rng, self._last_drawn, self.preferences = rng, arrangement, chosen
+
+    def _lay_out(self, live: LiveRound) -> None:
         if self.round:
-            fresh.figure.switch(self.round.figure.on)
             self.round.figure.switch(False)
-        self._rng, self.arrangement, self.round = rng, arrangement, fresh
+        self.round, self.arrangement = live, live.saved().arrangement
+        self._round_number += 1
+        self.round_set_aside = False
         for visitor in self.visitors:
             self._set_view(visitor, visitor.view)
 
@@ -123,6 +153,10 @@ class Room:
             "type": "state",
             "view": visitor.view,
             "round": self.round and self.round.as_json(),
+            "round_number": self._round_number,
+            "round_set_aside": self.round_set_aside,
+            "preferences": self.preferences.model_dump(),
+            "preferred": sorted(self.preferences.model_fields_set),
         }
         if visitor.workbench:
             state["workbench"] = visitor.workbench.as_json()

@@ -41,8 +41,13 @@ _HEADERS = {
     "Cache-Control": "no-cache",  # the next start may be with another cave
 }
 _NO_SECRET = (
-    "This address is incomplete or out of date. Scan the code that edgar play shows.\n"
-    "Diese Adresse ist unvollständig oder veraltet. Scanne den Code, den edgar play zeigt.\n"
+    "<p>This address is incomplete or out of date. Scan the code that edgar play shows.\n"
+    '<p lang="de">Diese Adresse ist unvollständig oder veraltet. '
+    "Scanne den Code, den edgar play zeigt.\n"
+)
+_PLAIN_PAGE = (
+    '<!doctype html><html lang="en"><title>Edgar</title>'
+    '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
 )
 _HEARTBEAT_S = 30  # a tablet that leaves the Wi-Fi never closes its socket
 _FRAME_S = 0.015
@@ -73,7 +78,11 @@ async def serving(
         await runner.cleanup()
 
 
-async def keep_time(room: Room, clock_s: Callable[[], float] = time.monotonic) -> None:
+async def keep_time(
+    room: Room,
+    clock_s: Callable[[], float] = time.monotonic,
+    after_frame: Callable[[], None] = lambda: None,
+) -> None:
     def steps_so_far() -> int:
         return int(clock_s() * 1000 / STEP_MS)
 
@@ -82,6 +91,7 @@ async def keep_time(room: Room, clock_s: Callable[[], float] = time.monotonic) -
         await asyncio.sleep(_FRAME_S)
         now = steps_so_far()
         room.advance(min(now - done, _MOST_STEPS_A_FRAME))
+        after_frame()
         done = now
 
 
@@ -102,10 +112,10 @@ class _Site:
         host = request.headers.get("Host", "").lower()
         own_origin = f"http://{host}"
         if host not in self._hosts or request.headers.get("Origin", own_origin) != own_origin:
-            raise web.HTTPForbidden(text=f"This table is only for http://{self._hosts[0]}/\n")
+            raise _forbidden(f"<p>This table is only for http://{self._hosts[0]}/\n")
         given = f"{request.path}/"[: len(self.root)]
         if not secrets.compare_digest(given.encode(errors="replace"), self.root.encode()):
-            raise web.HTTPForbidden(text=_NO_SECRET)
+            raise _forbidden(_NO_SECRET)
         if f"{request.path}/" == self.root:
             raise web.HTTPFound(self.root)  # the page's links are relative to the last slash
         return await handler(request)
@@ -145,6 +155,10 @@ class _Site:
             sender.cancel()
             self._room.leave(visitor)
         return page
+
+
+def _forbidden(paragraphs: str) -> web.HTTPForbidden:
+    return web.HTTPForbidden(text=_PLAIN_PAGE + paragraphs, content_type="text/html")
 
 
 async def _deliver(unsent: asyncio.Queue[Json], page: web.WebSocketResponse) -> None:

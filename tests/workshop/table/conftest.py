@@ -19,9 +19,9 @@ def built_in_pictures():
 @pytest.fixture
 def tables(chromium, built_in_pictures, monkeypatch):
     """Every test also proves that the page reports no error and asks nothing of other servers."""
-    draw = server.pictures  # it takes a second
+    draw, fields = server.pictures, load_cave().fields  # drawing takes a second
     monkeypatch.setattr(
-        server, "pictures", lambda cave: built_in_pictures if cave == load_cave() else draw(cave)
+        server, "pictures", lambda cave: built_in_pictures if cave.fields == fields else draw(cave)
     )
     monkeypatch.setattr(server, "_FRAME_S", 0.06)  # drawing frames is most of the cost
     monkeypatch.setattr(server, "_MOST_STEPS_A_FRAME", 72)

@@ -1,6 +1,6 @@
 // What is wrong with the page's layout now, as sentences. Any browser can run this.
 () => {
-  const [TARGET_PX, TEXT_PX, SLACK_PX] = [44, 14, 0.5];
+  const [TARGET_PX, TEXT_PX, PLOT_PX, SLACK_PX] = [44, 14, 170, 0.5];
   const problems = [];
   const all = (selector) =>
     [...document.querySelectorAll(selector)].filter((e) => e.getClientRects().length);
@@ -12,7 +12,7 @@
     Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top) > SLACK_PX;
   const screen = new DOMRect(0, 0, innerWidth, innerHeight);
 
-  for (const target of all("button, #marks .reach, #grip")) {
+  for (const target of all("button, #marks .reach, [data-view=game] #grip")) {
     const { x, y, width, height } = box(target);
     if (Math.min(width, height) < TARGET_PX) problems.push(`${name(target)} is ${width}×${height}`);
     const hit = document.elementFromPoint(x + width / 2, y + height / 2);
@@ -29,15 +29,16 @@
     if (px < TEXT_PX) problems.push(`"${text.data}" is ${px} px`);
     const range = new Range();
     range.selectNode(text);
-    const room = parent.closest("button, dl, footer"); // only the cave's name may be cut short
+    const room = parent.closest("button, dl, footer, nav");
     if (room && !isWithin(box(range), box(room))) problems.push(`"${text.data}" spills over`);
   }
   for (const canvas of all("canvas")) {
     const px = parseFloat(canvas.getContext("2d").font);
     if (px < TEXT_PX) problems.push(`the plot's text is ${px} px`);
+    if (box(canvas).height < PLOT_PX) problems.push(`the plot is ${box(canvas).height} px high`);
   }
 
-  const panel = all("#stage, h1, button, #seats li, #paces, #lesson, #caption, dt, dd, #plot");
+  const panel = all("#stage, h1, button, #paces, #lesson, #caption, dt, dd, #plot");
   const ending = all("#portrait, .treasure, .friends > img, #others > span");
   for (const [parts, room] of [
     [panel, screen],

@@ -3,14 +3,13 @@
 import json
 import math
 import random
-import re
-import time
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
 
 from edgar_sim.cave.file import BUILT_IN_CAVE, load_playable_cave
-from tests.support.browser import DIE, LAPTOP, PHONE, TABLET
+from tests.support.browser import DIE, LAPTOP, PHONE, SEAT, TABLET
 from tests.support.child import HABITS
 from tests.support.tiers import count
 
@@ -23,15 +22,6 @@ _FINGERTIP = "hint.getAnimations()[0]?.effect.getKeyframes()[0].translate"
 def follow_the_hand(table):
     tip = table.page.wait_for_function(f"() => {_FINGERTIP}").json_value()
     table.tap_pixel(tuple(map(float, tip.replace("px", "").split())))
-
-
-def drum(table, press, until):
-    """Keep pressing, and thrice more on the screen that `until` selects."""
-    while not table.page.locator(until).count():
-        press()
-        table.page.wait_for_timeout(150)
-    for _ in range(3):
-        press()
 
 
 def test_a_whole_game_with_the_mouse_and_then_another_round(tables):
@@ -80,13 +70,14 @@ def test_two_impatient_children_lose_no_goal_and_open_no_cards_but_their_own(tab
     page, cave, looked = table.page, table.room.cave, []
     table.begin("person", "person")
     game, habits = table.game, rng.sample(HABITS, len(HABITS))
-    while game.winner is None:
+    while game.winner is None and len(game.turns) < count(len(HABITS), 1000):
         number, chair = len(game.turns), game.player
         thumb = rng.random() < 0.5
         if thumb:
             table.down(table.pixel(rng.choice(["#hand", "#die", game.at, "A1"])), finger=1)
-        table.tap("#hand")
-        table.tap("#hand", after_s=0.15)
+        seat = table.pixel(SEAT)
+        table.tap_pixel(seat)
+        table.tap_pixel(seat, after_s=0.15)
         expect(page.locator(FACES).last).to_have_attribute("alt", game.hands[chair][1])
         looked.append(chair)
         table.roll()
@@ -99,20 +90,82 @@ def test_two_impatient_children_lose_no_goal_and_open_no_cards_but_their_own(tab
         table.wait_until(lambda number=number: len(game.turns) > number)
         assert game.turns[number].path[-1] == move[-1], habit.__name__
 
-        # The child drums into the next turn, or into the winner's screen, and lifts its thumb.
-        with table.time_stopped():
-            if table.room.round.phase == "result":
-                expect(page.locator("#caption")).to_contain_text(re.compile("fire", re.IGNORECASE))
-                spot = table.pixel(rng.choice(["#hand", "#die", "#turn"]))
-            else:
-                spot = table.pixel("start")  # a slow machine has missed the result
-            table.tap_pixel(spot)
-        drum(table, lambda spot=spot: table.tap_pixel(spot, 0.6), f"{DIE}, #winner:visible")
+        table.wait_for_turn(number + 1)
         if thumb:
             table.up(finger=1)
         assert (table.game, game.roll, table.room.round.figure.on) == (game, None, True)
     assert (table.witnessed("hands"), table.witnessed("seenMoving")) == (looked, False)
-    expect(page.locator("#winner")).to_be_visible()
+
+
+def rhythm(rng):
+    """Pauses in seconds: steady, from a rattle to a slow knock, or ragged."""
+    usual_s, scatter = rng.choice([0.1, 0.3, 0.6, 0.9, 1.3, 3]), rng.choice([0, 0.8])
+    while True:
+        yield usual_s * rng.uniform(1 - scatter, 1 + scatter)
+
+
+@pytest.mark.parametrize("seed", range(count(1, 20)))
+def test_no_rhythm_stalls_the_die_or_plays_or_shows_the_next_players_turn(tables, seed):
+    rng, table = random.Random(seed), tables.open(PHONE)
+    table.begin("person", "person")
+    table.roll()
+    game = table.game
+    for spot in rng.sample(["#die", "Enter", "#hand", "own seat"], 4):
+        number, pauses_s = len(game.turns), rhythm(rng)
+        own = f"#seats > :nth-child({game.player + 1})"
+        pixel = table.pixel({"own seat": own, "Enter": "#die"}.get(spot, spot))
+
+        def drum(for_s, spot=spot, pixel=pixel, pauses_s=pauses_s):
+            until_s = table.now_s + for_s
+            while table.now_s < until_s:
+                pause_s = next(pauses_s)
+                table.enter(pause_s) if spot == "Enter" else table.tap_pixel(pixel, pause_s)
+            table.sync()
+
+        goal = min(game.legal_moves(), key=lambda move: move[-1] in table.burning)[-1]
+        with table.held_in("result"):
+            table.tap(goal)
+            table.page.wait_for_selector("#caption:has-text('fire'):not(:has-text('?'))")
+            drum(0.7)
+        table.wait_for_turn(number + 1)
+        with table.time_stopped():
+            if spot in ("#die", "Enter"):
+                drum(1.2)
+                drum(0.1)
+                assert game.roll is not None, spot
+            drum(2.5)
+            assert (game.roll is None) == (spot in ("#hand", "own seat"))
+            assert table.room.round.as_json()["trail"] == (game.at,)
+        if game.roll is None:
+            table.roll()
+    assert table.witnessed("hands") == []
+
+
+def test_edgar_is_under_the_finger_wherever_it_takes_him_and_ends_where_it_lets_go(tables):
+    table, facings, on_goals = tables.open(PHONE), set(), set()
+    table.begin("person", "person")
+    page, game, rng = table.page, table.game, random.Random(1)
+    for number in range(count(3, 12)):
+        table.roll()
+        page.wait_for_selector("#edgar[data-walking=false]")
+        facings.add(page.get_attribute("#edgar", "data-facing"))
+        moves, box = game.legal_moves(), page.locator("#body .awake").bounding_box()
+        rim = [
+            (box["x"] + box["width"] * x, box["y"] + box["height"] * y)
+            for x, y in product((0.02, 0.5, 0.98), repeat=2)
+        ]
+        goals = [table.pixel(goal) for goal in {move[-1] for move in moves}]
+        away_px, grip = min((math.dist(at, goal), at) for at in rim for goal in goals)
+        on_goals.add(away_px < box["width"] * 18 / 38)  # within the goal's ring
+        move = rng.choice(moves)
+        table.down(grip)
+        for field in (move[0], *move):
+            table.move(table.pixel(field))
+        assert math.dist(table.pixel("#held image"), table.pixel(move[-1])) < 1
+        table.up()
+        table.wait_for_turn(number + 1)
+        assert game.turns[number].path == move
+    assert (facings, True in on_goals) == ({"1", "-1"}, True)
 
 
 def test_cards_open_on_one_page_only_and_are_down_while_edgar_moves(tables):
@@ -121,7 +174,7 @@ def test_cards_open_on_one_page_only_and_are_down_while_edgar_moves(tables):
     table.begin("person", "person")
     other = tables.visit(page.url, table.room, LAPTOP)
     other.page.wait_for_selector(DIE)
-    table.tap("#hand")
+    table.tap(SEAT)
     expect(page.locator(FACES)).to_have_count(2)
     expect(page.locator("#lesson")).to_be_visible()
     expect(page.locator(".wanted")).to_have_count(8)
@@ -136,26 +189,16 @@ def test_cards_open_on_one_page_only_and_are_down_while_edgar_moves(tables):
 
     table.roll()
     table.clock.pace = 0
-    for close in (lambda: table.tap("#hand"), lambda: page.evaluate("runLongTimer()"), page.reload):
-        table.tap("#hand")
+    for opener, close in [
+        (SEAT, lambda: table.tap("#hand")),
+        ("#hand", lambda: page.evaluate("runLongTimer()")),
+        ("#hand", page.reload),
+    ]:
+        table.tap(opener)
         expect(page.locator(FACES)).to_have_count(2)
         close()
         page.wait_for_selector(".goal", state="attached")
         assert page.locator(FACES).count() == 0
-
-
-def test_a_tap_that_comes_as_the_turn_changes_opens_no_cards(tables):
-    table = tables.open(PHONE)
-    table.begin("person", "person")
-    table.roll()
-    before_s = time.time()
-    table.tap(table.best_move()[-1])
-    table.wait_for_turn(1)
-    table.now_s = before_s
-    table.page.keyboard.press("Shift")  # ends any run of taps
-    table.tap("#hand", after_s=0.4)
-    table.roll()
-    assert table.witnessed("hands") == []
 
 
 def test_the_hand_leads_to_a_gem_of_the_cards_and_the_result_stays_at_the_field(tables):
@@ -165,7 +208,7 @@ def test_the_hand_leads_to_a_gem_of_the_cards_and_the_result_stays_at_the_field(
     for then in ("#switch:visible", DIE):
         follow_the_hand(table)
         page.wait_for_selector(then)
-    for number in range(6):
+    for number in range(count(4, 6)):
         for then in (FACES, ".goal"):
             follow_the_hand(table)
             page.wait_for_selector(then, state="attached")
@@ -217,10 +260,18 @@ def test_the_keyboard_alone_plays_counts_and_never_runs_on(tables):
     page, keys = table.page, table.page.keyboard
     table.seat("person", "random", "person")
     page.focus("#start")
-    for selector in ("#start", "#switch", "#hand", "#die"):
+    for selector, key in [
+        ("#start", "Enter"),
+        ("#switch", "Enter"),
+        ("#die", "ArrowUp"),
+        (SEAT, "Enter"),
+        ("#die", "Enter"),
+    ]:
         expect(page.locator(selector)).to_be_focused()
-        table.enter()
-    expect(page.locator(".goal:focus")).to_have_count(1)
+        table.enter(name=key)
+    expect(page.locator(".goal").first).to_be_focused()  # whatever the cards are
+    first = page.get_attribute(".goal:focus", "data-field")
+    assert table.room.cave.fields[first].gem not in table.game.hands[0]
     reached = set()
     for key in ("ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"):
         keys.press(key)
@@ -233,33 +284,64 @@ def test_the_keyboard_alone_plays_counts_and_never_runs_on(tables):
             page.focus(f"[data-field={field}]")
             table.enter()
             expect(page.locator("#caption")).to_have_text(caption)
-    drum(table, lambda: table.enter(after_s=0.6), DIE)
-    assert (table.game.turns[0].path, table.game.roll) == (move, None)
-    assert table.witnessed("hands") == [0]
+    table.wait_for_turn(2)
+    assert (table.game.turns[0].path, table.witnessed("hands")) == (move, [0])
 
     table.roll()
     with table.time_stopped():
         table.tap(table.best_move()[-1])
         page.focus("#to-setup")  # as after two Tabs while there was nothing to press
-    expect(page.locator("#hand")).to_be_focused()
+    expect(page.locator("#die")).to_be_focused()
 
 
-def test_german_follows_the_browser_and_language_and_mute_reach_a_second_tab(tables):
+def test_a_second_device_shows_the_same_table_from_the_seats_screen_on(tables):
     table = tables.open(LAPTOP, locale="de-DE")
     page = table.page
-    other = tables.visit(page.url, table.room, LAPTOP, context=page.context).page
-    expect(other.locator("h1")).to_have_text("Edgars Höhle")
-    for button in ("#mute", "#to-workbench", "#see-through"):
-        table.tap(button)
-    expect(page.locator("#xray text")).to_have_text(["Sonne", "Mond"])
-    expect(other.locator("#mute")).to_have_attribute("title", "Ton an")
-    table.tap("#language")
-    expect(other.locator("#caption")).to_have_text("Who is playing? Tap a seat to change it.")
-    expect(other.locator("#mute")).to_have_attribute("title", "Sound on")
+    other = tables.visit(page.url, table.room, PHONE)
+    expect(page.locator("h1")).to_have_text("Edgars Höhle")
+    expect(other.page.locator("h1")).to_have_text("Edgar's cave")
+    table.seat("person", "memory", "person")
+    table.tap("#mute")
+    other.tap("#language")
+    other.page.reload()
+    names = ["Fuchs", "Schlau-Robo", "Hase", "Niemand"]
+    expect(other.page.locator("#chairs button")).to_have_text(names)
+    expect(other.page.locator("#mute")).to_have_attribute("title", "Ton an")
+    table.begin()
+    expect(other.page.locator("#seats button:visible")).to_have_count(3)
 
-    page.evaluate("localStorage.language = 'en'")  # as release dc0bd95 stored it
+    other.page.evaluate("""import("./js/moves.js").then(({ showMoves }) => {
+        showMoves({ routes: [["D5", "start"]] });
+        window.label = marks.firstChild.ariaLabel;
+    })""")
+    assert other.page.evaluate("label") == "Gehe zum Start"
+
+    for button in ("#to-setup", "#to-workbench", "#see-through"):
+        other.tap(button)
+    expect(other.page.locator("#xray text")).to_have_text(["Sonne", "Mond"])
+    expect(other.page.locator("dt")).to_have_text(["Magnetfeld", "Schwellen", "Flamme"])
+    for button in ("#to-setup", "#start", "#end-round"):
+        table.tap(button)
+    expect(other.page.locator(".magnet")).to_have_count(0)
+    expect(other.page.locator("#see-through")).to_have_attribute("aria-pressed", "false")
+
+
+def test_what_earlier_releases_kept_in_the_browser_counts_until_another_choice_is_made(tables):
+    table = tables.open(LAPTOP)
+    page = table.page
+    page.evaluate("""Object.assign(localStorage, {
+        language: "de", muted: "true",
+        setup: '{"side":"dark","seats":["memory",null,"person",null]}'
+    })""")
     page.reload()
-    expect(page.locator("h1")).to_have_text("Edgar's cave")
+    expect(page.locator("#mute")).to_have_attribute("title", "Ton an")
+    table.tap("#language")
+    page.reload()
+    expect(page.locator("#chairs button")).to_have_text(
+        ["Clever robot", "Nobody", "Rabbit", "Nobody"]
+    )
+    table.sync()
+    assert (table.room.preferences.side, table.room.preferences.language) == ("dark", "en")
 
 
 def test_names_from_a_cave_stay_text(tables, tmp_path):

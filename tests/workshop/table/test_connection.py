@@ -10,28 +10,38 @@ from edgar_sim.cave.file import load_cave
 from edgar_workshop.table import server
 from edgar_workshop.table.address import new_secret
 from edgar_workshop.table.room import Room
+from edgar_workshop.table.store import Store
 from tests.support.browser import TABLET
 from tests.support.table import served
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
-SEATS = ["Fox", "Owl", "Silly robot", "Nobody"]
-
 
 @pytest.mark.parametrize("guarded", [False, True], ids=["loopback", "with a secret"])
-def test_after_a_restart_the_page_says_that_the_round_ended_and_keeps_the_seats(tables, guarded):
-    room = Room(load_cave(), seed=1)
+def test_after_a_restart_the_page_goes_on_or_says_why_not(tables, guarded, saved_round):
+    room, restarted = Room(load_cave(), seed=1), Room(load_cave(), seed=2 if guarded else None)
     with served(room, secret=new_secret() if guarded else None) as address:
         table = tables.visit(address, room, TABLET)
         table.begin("person", "person", "random")
+        table.roll()
+        table.tap("#mute")
+        table.sync()
+        Store(saved_round, room, pytest.fail).save()
     page, port = table.page, urlsplit(address).port
-    expect(page.locator("#offline")).to_contain_text("still running?")
-    with served(Room(load_cave(), 2), port=port, secret=new_secret() if guarded else None) as again:
+    expect(page.locator("#offline")).to_contain_text("still running")
+    with served(
+        restarted, port=port, secret=new_secret() if guarded else None, kept=saved_round
+    ) as again:
         if guarded:
-            expect(page.locator("#offline")).to_contain_text("ended the round. Scan its new code")
+            expect(page.locator("#offline")).to_contain_text("Scan its new code")
             page.goto(again)
-        expect(page.locator("#caption")).to_contain_text("which ended the round")
-        expect(page.locator("#chairs button")).to_have_text(SEATS)
+            expect(page.locator("#caption")).to_contain_text("The last round cannot go on")
+            names = ["Fox", "Owl", "Silly robot", "Nobody"]
+            expect(page.locator("#chairs button")).to_have_text(names)
+        else:
+            expect(page.locator("#offline")).to_be_hidden()
+            expect(page.locator(".goal")).to_have_count(len(room.round.as_json()["routes"]))
+        expect(page.locator("#mute")).to_have_attribute("title", "Sound on")
         page.close()
     expected = ("ERR_CONNECTION", "WebSocket", "403", again)
     tables.troubles[:] = [t for t in tables.troubles if not any(e in str(t) for e in expected)]

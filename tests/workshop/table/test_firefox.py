@@ -29,7 +29,7 @@ async def play(firefox, room):
         await firefox.stroke("touch", await firefox.middle(selector))
 
     await press("#start")
-    await firefox.middle("#seats li")
+    await firefox.middle("#seats button")
     await asyncio.sleep(PAUSE_S)
     await press("#switch")
     await firefox.middle(DIE)

@@ -1,8 +1,9 @@
 """Whatever a pointer does, Edgar makes one legal move and shows nothing else."""
 
+import copy
 import math
 import random
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
@@ -10,9 +11,11 @@ from edgar_sim.cave.file import load_cave
 from edgar_sim.cave.playability import distance_to_path_mm
 from edgar_sim.physics.envelope import FASTEST_TURNING_MM_S
 from edgar_sim.physics.hand import CARRY_HEIGHT_MM
+from edgar_workshop.game.rules import DIE, Game
 from edgar_workshop.table.figure import STEP_MS
+from edgar_workshop.table.gestures import Choice
 from edgar_workshop.table.room import Room
-from tests.support.child import HABITS
+from tests.support.child import HABITS, drags_along, on_edgar
 from tests.support.table import Guest, best_move
 from tests.support.tiers import count
 
@@ -31,7 +34,7 @@ def fumble(guest, rng):
         rng.choice(rng.choice([guest.round["steps"] or ["start"], *[list(CENTRES)] * 3]))
     ]
     at_mm = rng.choice([(x + rng.gauss(0, 22), y + rng.gauss(0, 22))] * 5 + [(9000, -9000), None])
-    guest.say(rng.choice(["drag"] * 6 + ["drop", "tap"]), at_mm=at_mm)
+    guest.say(rng.choice(["drag", "drag", "drop", "tap"]), at_mm=at_mm)
     guest.wait(rng.choice([0, 8, 40, 200]))
 
 
@@ -61,14 +64,14 @@ def test_a_wild_pointer_stays_on_the_paths_in_the_envelope_and_peeks_nowhere(see
 
 
 @pytest.mark.parametrize("flying", [False, True])
-def test_a_drag_that_is_given_up_takes_edgar_back_and_spends_nothing(flying):
+def test_a_drag_that_is_given_up_spends_nothing(flying):
     guest = seated()
     guest.roll_until(lambda now: (now["roll"] == "dragon") == flying)
     before = guest.round
-    (x, y), (to_x, to_y) = CENTRES[before["trail"][0]], CENTRES[before["steps"][0]]
-    guest.say("drag", at_mm=(to_x, to_y) if flying else ((x + to_x) / 2, (y + to_y) / 2))
-    guest.wait(1000)
-    assert math.dist(guest.frame["at_mm"][:2], (x, y)) > 20
+    x, y = CENTRES[before["trail"][0]]
+    for field in before["routes"][0]:
+        guest.say("drag", at_mm=CENTRES[field])
+        guest.wait(600)
     guest.say("look", view="game")  # as when the tab was hidden with a finger down
     guest.wait(2500)
     assert (guest.frame["at_mm"], guest.round) == ([x, y, 0], before)
@@ -89,6 +92,7 @@ def test_a_tap_takes_the_shortest_route_and_a_drag_any_other():
     detour = detours(guest.round)[0]
     for name in detour:
         guest.say("drag", at_mm=CENTRES[name])
+    guest.say("drop", at_mm=CENTRES[detour[-1]])
     guest.wait_for("result")
     assert guest.room.round.game.turns[-1].path == detour
 
@@ -124,12 +128,9 @@ def test_a_tap_on_the_near_edge_of_a_lit_neighbour_goes_to_that_goal():
     assert guest.path_taken() == ("C6", "C5", "B6")
 
 
-@pytest.mark.parametrize("lets_go", [True, False])
-def test_a_straight_drag_to_a_lit_neighbour_goes_to_that_goal(lets_go):
+def test_a_straight_drag_to_a_lit_neighbour_goes_to_that_goal():
     guest = standing("C6", 3)
-    hold = drag(guest, near("C6"), near("C5"))
-    if lets_go:
-        guest.say("drop", **hold)
+    guest.say("drop", **drag(guest, near("C6"), near("C5")))
     assert guest.path_taken()[-1] == "C5"
 
 
@@ -143,18 +144,36 @@ def test_counting_over_a_lit_field_ends_where_the_count_ends(pause_ms):
     assert guest.path_taken() == ("C5", "C6", "E6")
 
 
-def test_brushing_a_rim_costs_no_goal_and_a_clear_step_is_for_good():
+@pytest.mark.parametrize("side", ["light", "dark"])
+def test_every_legal_route_is_taken_as_it_was_dragged_wherever_edgar_was_taken(side):
+    rng, game = random.Random(side), Game(CAVE, side, 2, random.Random(0))
+    for game.at, game.roll in product(CENTRES, dict.fromkeys(DIE)):
+        fresh = Choice(game.view())
+        for move in game.legal_moves() * count(1, 50):
+            choice, [(_, points_mm)] = copy.copy(fresh), drags_along(rng, CAVE, move, [])
+            for finger_mm in (on_edgar(rng, near(game.at)), *points_mm[1:]):
+                choice.drag(finger_mm)
+                choice.tick(rng.choice([0, 16, 600, 5000]))
+                assert (choice.trail, choice.goal) == (move[:1], None)
+            choice.drop(points_mm[-1])
+            assert choice.trail == move
+
+
+def test_taken_by_the_middle_of_his_picture_he_ends_under_the_finger():
+    guest, route = standing("start", 3), ("start", "E3", "E4", "F5")
+    points_mm = [near("start", -23, 14), *map(near, route[1:])]
+    guest.say("drop", **drag(guest, *points_mm, held_mm=(-23, 14)))
+    assert guest.path_taken() == route
+
+
+def test_a_finger_that_rests_on_a_lit_field_chooses_nothing_and_calls_off_a_tap():
     guest = standing("C5", 2)
-    before = goals(guest)
-    guest.say("drop", **drag(guest, near("C5"), near("D5", x_mm=-13), near("C5", y_mm=-5)))
+    guest.say("tap", at_mm=near("E4"))
+    drag(guest, near("C5"), near("C6"))
+    assert "C6" in goals(guest)
     guest.wait(3000)
-    assert (goals(guest), guest.frame["at_mm"]) == (before, [*near("C5"), 0])
-    drag(guest, near("C5"), near("D5"))
-    guest.wait(1000)
-    guest.say("drop", **drag(guest, near("D5"), near("C5")))
-    guest.wait(1000)
-    assert (guest.round["trail"], guest.frame["at_mm"]) == (["C5", "D5"], [*near("D5"), 0])
-    assert goals(guest) < before
+    guest.say("drop", **drag(guest, near("C6"), near("E6")))
+    assert guest.path_taken() == ("C5", "C6", "E6")
 
 
 @pytest.mark.parametrize("aiming_mm", [(0, 0), (8, 20)], ids=["with the finger", "with Edgar"])
@@ -179,10 +198,10 @@ def test_a_goal_can_be_changed_until_a_field_is_revealed(roll):
 def test_a_step_onto_the_start_field_reveals_nothing_and_can_be_taken_back():
     guest = standing("D5", 2)
     before = goals(guest)
-    drag(guest, near("D5"), near("start"))
-    guest.wait(1000)
-    assert (guest.frame["at_mm"], goals(guest)) == ([0, 0, 0], before)
-    guest.say("drop")
+    guest.say("tap", at_mm=near("C2"))
+    while guest.frame["at_mm"] != [0, 0, 0]:
+        guest.wait(STEP_MS)
+    assert goals(guest) == before
     guest.say("tap", at_mm=near("F6"))
     assert guest.path_taken() == ("D5", "E6", "F6")
 

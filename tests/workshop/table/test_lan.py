@@ -42,7 +42,8 @@ def address():
 )
 def test_every_request_needs_the_secret(address, prefix, file):
     status, headers, body = get(address, prefix.format(secret=SECRET, short=SECRET[:-1]) + file)
-    assert status == 403
+    assert (status, headers.get_content_type()) == (403, "text/html")
+    assert "width=device-width" in body  # or a phone shows it 5 px high
     assert SECRET[:8] not in f"{headers}{body}"
 
 
@@ -83,7 +84,7 @@ def test_an_address_that_cannot_be_bound_is_named(monkeypatch):
 
     monkeypatch.setattr(socket, "create_server", refuse)
     with pytest.raises(InputError, match=r"cannot serve on 127\.0\.0\.9 .* own addresses"):
-        listen(0, "127.0.0.9")
+        listen([0], "127.0.0.9")
 
 
 def join_network(monkeypatch, own_address):

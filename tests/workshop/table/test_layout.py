@@ -1,15 +1,18 @@
 """Measure each screen at each size: targets of 44 px, text of 14 px, nothing over anything else."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from tests.support.browser import DIE, LAPTOP, PHONE, PHONE_SIDEWAYS, TABLET
+from edgar_sim.cave.file import load_cave
+from tests.support.browser import DIE, LAPTOP, PHONE, PHONE_SIDEWAYS, SEAT, TABLET
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 MEASURE = Path(__file__).with_name("measure.js").read_text(encoding="utf-8")
 SIZES = [device["viewport"] for device in (PHONE, PHONE_SIDEWAYS, TABLET, LAPTOP)]
+SIZES.append({"width": 390, "height": 844})
 TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -33,7 +36,8 @@ def measured(page, shown):
     ids=["two seats", "three seats", "four seats"],
 )
 def test_every_screen_fits_every_size(tables, seats, locale):
-    table = tables.open(LAPTOP, locale=locale)
+    name = {2: "Edgar", 3: "Jörgs große Bärenhöhle", 4: "Die große Höhle " * 5}[len(seats)]
+    table = tables.open(LAPTOP, replace(load_cave(), name=name), locale=locale)
     page, live = table.page, lambda: table.room.round
     table.seat(*seats)
     problems = measured(page, "#setup:visible")
@@ -41,7 +45,8 @@ def test_every_screen_fits_every_size(tables, seats, locale):
     table.clock.pace = 0
     problems += measured(page, DIE)
     table.roll()
-    table.tap("#hand")
+    if seats.count("person") > 1:
+        table.tap(SEAT)
     problems += measured(page, "#lesson:visible")
 
     live().game.laid[0].extend(table.room.cave.colours[:5])  # so that one more gem wins
@@ -70,7 +75,7 @@ def test_every_screen_fits_every_size(tables, seats, locale):
 def test_the_longest_captions_fit_and_a_bad_layout_is_noticed(tables):
     page = tables.open(PHONE, locale="de-DE").page
     page.wait_for_selector("#setup")
-    for phrase in ("underWay", "roundLost", "handover", "scored", "noCard", "won", "benchHelp"):
+    for phrase in ("underWay", "setAside", "handover", "scored", "noCard", "won", "benchHelp"):
         page.evaluate(f"""import("./js/words.js").then(({{ say }}) => {{
             caption.textContent = say("{phrase}", "Der Quatsch-Robo") }})""")
         assert measured(page, "#caption") == []

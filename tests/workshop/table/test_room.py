@@ -210,6 +210,20 @@ def test_edgar_stays_awake_through_a_long_think(guest):
         assert guest.frame["flame"] > 0  # asleep, he would put it out
 
 
+def test_all_pages_get_the_same_seats_language_and_sound(guest):
+    other = Guest(guest.room, "away")
+    for page, chair in ((guest, 2), (other, 2), (other, 0)):
+        page.say("seat", chair=chair)
+    other.say("prefer", side="dark", language="de")
+    guest.say("prefer", muted=True)
+    seats = ["random", "forgetful", "random", None]
+    for page in (guest, other, Guest(guest.room)):
+        preferences = page.latest["state"]["preferences"]
+        assert preferences == {"side": "dark", "seats": seats, "language": "de", "muted": True}
+    other.say("start")
+    assert (guest.round["side"], [s["kind"] for s in guest.round["seats"]]) == ("dark", seats[:3])
+
+
 def test_a_table_at_rest_sends_nothing(guest):
     guest.start("person", "person")
     since = len(guest.heard)
@@ -228,6 +242,9 @@ def test_a_table_at_rest_sends_nothing(guest):
         '{"do": ["roll"]}',
         '{"do": "roll", "to": 4}',
         '{"do": "again"}',
+        '{"do": "seat", "chair": 4}',
+        '{"do": "prefer", "language": "fr"}',
+        '{"do": "prefer", "muted": true, "seats": ["wizard"]}',
         '{"do": "reveal"}',
         '{"do": "lift", "on": true}',
         '{"do": "switch", "on": "no"}',
@@ -244,8 +261,8 @@ def test_a_table_at_rest_sends_nothing(guest):
 def test_a_bad_message_is_refused_and_changes_nothing(guest, text):
     guest.start("person", "person")
     guest.roll()
-    before = guest.round, guest.frame, guest.room.arrangement
+    before = guest.latest["state"], guest.frame, guest.room.arrangement
     guest.room.receive(guest.visitor, text)
     assert guest.heard[-1]["type"] == "refused"
     guest.wait(100)
-    assert (guest.round, guest.frame, guest.room.arrangement) == before
+    assert (guest.latest["state"], guest.frame, guest.room.arrangement) == before

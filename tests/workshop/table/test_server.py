@@ -23,7 +23,7 @@ def address():
 
 
 def test_it_listens_on_loopback_and_moves_on_from_a_taken_port():
-    with listen(0) as first, listen(first.getsockname()[1]) as second:
+    with listen([0]) as first, listen([first.getsockname()[1], 0]) as second:
         assert first.getsockname()[0] == second.getsockname()[0] == "127.0.0.1"
         assert first.getsockname() != second.getsockname()
 

@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import LAPTOP
+from tests.support.browser import LAPTOP, PHONE
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
@@ -30,6 +30,32 @@ def test_the_workbench_x_rays_plots_and_sounds(tables):
     sent = [hz for text in table.received for _, _, hz in json.loads(text).get("tones", []) if hz]
     assert len(played) > 3
     assert played == sent[: len(played)]
+
+
+def test_on_a_phone_the_thresholds_lie_apart_and_a_new_round_gets_a_new_plot(tables):
+    table = tables.open(PHONE, pace=2)
+    page = table.page
+    page.evaluate("""() => {
+        const { lineTo, stroke } = CanvasRenderingContext2D.prototype;
+        let points = [];
+        window.drawn = {};
+        Object.assign(CanvasRenderingContext2D.prototype, {
+          lineTo(...point) { points.push(point); lineTo.apply(this, point); },
+          stroke() {
+            drawn[this.strokeStyle + this.getLineDash().length] = points.splice(0);
+            stroke.call(this);
+          },
+        });
+    }""")
+    trace = "drawn['#6fd6ff0']"
+    table.tap("#to-workbench")
+    page.wait_for_function(f"() => {trace}?.length > 200")
+    assert page.evaluate("drawn['#ffd2572'][0][1] - drawn['#ffd2570'][0][1]") > 7
+    with table.time_stopped():
+        page.evaluate("import('./js/link.js').then(({ send }) => send({ do: 'start' }))")
+        page.wait_for_selector("#to-game")
+        page.evaluate("drawn = {}")
+    assert page.wait_for_function(f"() => {trace}?.length").json_value() < 200
 
 
 def test_on_the_workbench_edgar_does_not_jump_and_all_is_kept(tables):

@@ -12,7 +12,7 @@ const LESSONS = 2; // for each player, in turns
 
 let round = null;
 let closing = null; // a timer, while this page shows secret cards
-let seenInTurn = null;
+let takenOver = false; // by the player whose turn it is, on this page
 
 const areSecret = () => round.seats.filter(({ kind }) => kind === PERSON).length > 1;
 const isChoosing = () =>
@@ -21,7 +21,18 @@ const isChoosing = () =>
 
 // The colours that this page shows now. Nothing else on it may depend on a hand.
 export const openCards = () => (round?.hand && (closing || !areSecret()) ? round.hand.cards : []);
-export const cardsSeen = () => !areSecret() || seenInTurn === round.turn;
+
+// The cards lie in one place for all, so a tap there may be the last player's. Each player's seat
+// has a place of its own, and a tap on it takes over.
+export const awaitsTakeOver = () => Boolean(round) && isChoosing() && areSecret() && !takenOver;
+
+export function takeOver() {
+  if (round.phase === "handover") send({ do: "reveal" });
+  takenOver = true;
+  closeCards();
+  openForAWhile();
+  redraw();
+}
 
 // Returns whether they were open.
 export function closeCards() {
@@ -41,11 +52,12 @@ function openForAWhile() {
 
 // `now` is null outside the game.
 export function showCards(now) {
+  const sameTurn = now?.turn === round?.turn;
   round = now;
   const choosing = Boolean(round) && isChoosing();
-  if (!choosing) {
+  if (!choosing || !sameTurn) {
     closeCards();
-    seenInTurn = null;
+    takenOver = false;
   }
   const cards = openCards();
   const holder = round?.seats[round.hand?.player ?? round.mover];
@@ -56,7 +68,7 @@ export function showCards(now) {
   ]);
   set(byId("hand"), {
     "aria-label": cards.length ? cards.map(caveWord).join(", ") : say("reveal"),
-    "aria-disabled": !choosing,
+    "aria-disabled": !choosing || awaitsTakeOver(),
   });
   const learning = choosing && round.turn < LESSONS * round.seats.length;
   if (!choosing || !cards.length)
@@ -94,12 +106,8 @@ function showAim(cards, learning) {
 }
 
 function turnOver() {
-  if (areSecret() && !closeCards()) {
-    if (round.phase === "handover") send({ do: "reveal" });
-    seenInTurn = round.turn;
-    openForAWhile();
-  }
+  if (areSecret() && !closeCards()) openForAWhile();
   redraw();
 }
 
-onTap(byId("hand"), turnOver, { settleMs: 500 });
+onTap(byId("hand"), turnOver);

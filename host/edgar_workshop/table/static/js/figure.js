@@ -12,13 +12,12 @@ const ASIDE_MM = [23, 14];
 const ON_PATH_MM = [0, 9];
 const HALF_HEIGHT_MM = 19;
 const BODY_MM = 17;
-const GRIP_MM = 24;
+const GRIP_MM = 27; // to the corners of his picture
 
 export const edgar = { at_mm: [0, 0, 0], on: false };
 let facing = 1;
 let stance = [0, 0]; // from his sensor to the middle of his picture
 let stopping = null;
-let held = null; // where a drag wants him
 
 export function showFigure({ at_mm, on, flame }) {
   const [x, , liftMm] = at_mm;
@@ -31,7 +30,6 @@ export function showFigure({ at_mm, on, flame }) {
     stopping = setTimeout(stop, STOPPED_MS);
   }
   showStance();
-  showGhost();
 
   const mood = flame > 0 ? "breathing" : on ? "awake" : "asleep";
   set(byId("edgar"), { transform: placed(drawn(at_mm)), "data-mood": mood });
@@ -64,7 +62,7 @@ function showStance() {
   const room = (mm) => (cave.size_mm / 2 - mm) / cave.scale - HALF_HEIGHT_MM;
   if (resting && room(-facing * x) < ASIDE_MM[0]) facing = -facing;
   if (onBench) stance = [0, 0];
-  else if (!document.body.classList.contains("dragging")) {
+  else {
     const [back, up] = resting ? ASIDE_MM : ON_PATH_MM;
     stance = [-facing * back, room(y) >= up ? -up : resting ? up : -room(y)];
   }
@@ -77,15 +75,6 @@ function showStance() {
   fill(byId("underfoot"), gem, () => (gem ? [sprite(gemName("gem", gem), 23)] : []));
 }
 
-function showGhost() {
-  if (!held) return;
-  const [x, y] = held.map((mm, axis) => mm - edgar.at_mm[axis]);
-  set(byId("ghost"), {
-    transform: `${placed(drawn(held))} translate(${stance}) scale(${facing} 1)`,
-    class: Math.hypot(x, y) > BODY_MM * cave.scale ? "ahead" : "",
-  });
-}
-
 // How far a point on the screen is from his picture and from his sensor.
 function awayMm(point) {
   const [x, y] = drawn(pointerMm(point).map((mm, axis) => (mm - edgar.at_mm[axis]) / cave.scale));
@@ -95,20 +84,15 @@ function awayMm(point) {
 export const isOnEdgar = (point) => awayMm(point).body <= BODY_MM;
 export const tickle = () => wiggle(byId("body"));
 
-// A drag that keeps him where the finger took hold, or null if the point is not on him.
-export function grabEdgar(point) {
-  const { body, sensor } = awayMm(point);
-  if (Math.min(body, sensor) > GRIP_MM) return null;
-  return dragFrom(pointerMm(point).map((mm, axis) => edgar.at_mm[axis] - mm));
-}
+export const canGrab = (point) => Math.min(...Object.values(awayMm(point))) <= GRIP_MM;
 
-export function dragFrom(offsetMm) {
+// In a game his picture is right under the finger, wherever it took him, and he walks when it lets
+// go. On the workbench he moves at once, and keeps his `offsetMm` from the finger.
+export function dragFrom(offsetMm = [0, 0]) {
   const report = (action) => (point) => {
-    const finger_mm = point && pointerMm(point);
-    const at_mm = finger_mm && finger_mm.map((mm, axis) => mm + offsetMm[axis]);
-    held = action === "drag" ? at_mm : null;
-    showGhost();
-    send({ do: action, at_mm, finger_mm });
+    const at_mm = point && pointerMm(point).map((mm, axis) => mm + offsetMm[axis]);
+    if (at_mm) set(byId("held"), { transform: `${placed(drawn(at_mm))} scale(${facing} 1)` });
+    send({ do: action, at_mm });
   };
   return { move: report("drag"), drop: report("drop") };
 }

@@ -1,18 +1,22 @@
 // A round: the scores, the die, the result of a move, and what to do next.
 
 import { cave, coloured, fieldAt, onScreen } from "./board.js";
-import { cardsSeen, keepCardsOpen, openCards, showCards } from "./cards.js";
+import { awaitsTakeOver, keepCardsOpen, openCards, showCards, takeOver } from "./cards.js";
 import { byId, centreOf, fill, fly, html, icon, set, sprite, svg, symbol } from "./dom.js";
 import { edgar } from "./figure.js";
 import { guide } from "./guide.js";
 import { onTap } from "./input.js";
 import { send } from "./link.js";
-import { markOf, showMoves } from "./moves.js";
+import { ARROW_KEYS, markOf, showMoves } from "./moves.js";
 import { face, PERSON, subjectOf } from "./players.js";
 import { showWinner } from "./winner.js";
 import { say } from "./words.js";
 
+const MOMENT_MS = 1000; // for which a turn shows before a drumming finger begins it
+
 let round;
+
+const moverSeat = () => byId("seats").children[round.mover];
 
 // `now` is null outside the game.
 export function showGame(now) {
@@ -23,13 +27,13 @@ export function showGame(now) {
   set(byId("stage"), { "data-chair": round?.seats[round.mover].chair ?? "" });
   showMoves(round && edgar.on ? round.choice : null);
   showWinner(won ? round : null);
+  showCards(round);
   if (round) {
     showSeats(round);
     showDie(round);
   }
-  showCards(round);
   showResult(round ?? {});
-  if (round) guide({ owner: byId("seats").children[round.mover], ...nextStep(round) });
+  if (round) guide({ owner: moverSeat(), ...nextStep(round) });
 }
 
 function showSeats({ seats, mover }) {
@@ -39,11 +43,14 @@ function showSeats({ seats, mover }) {
         html("span", { class: "socket" }, seat.laid[n] ? coloured("gem", seat.laid[n]) : ""),
       );
       const label = say("gems", subjectOf(seat), seat.laid.length, cave.cards_to_win);
-      return html("li", { "data-chair": seat.chair, "aria-label": label }, face(seat), ...sockets);
+      const attributes = { "data-chair": seat.chair, "aria-label": label };
+      const button = html("button", attributes, face(seat), ...sockets);
+      return onTap(button, takeOver, { patientMs: MOMENT_MS });
     }),
   );
   for (const [player, row] of [...byId("seats").children].entries()) {
-    set(row, { "aria-current": player === mover });
+    const due = player === mover && awaitsTakeOver();
+    set(row, { "aria-current": player === mover, "aria-disabled": !due, tabindex: due ? 0 : -1 });
   }
 }
 
@@ -99,7 +106,8 @@ function nextStep({ phase, result, seats, mover, choice }) {
     return { caption: say(result.laid ? "scored" : result.fire ? "noCard" : "cold", name) };
   if (seats[mover].kind !== PERSON) return { caption: say("botPlays", name) };
   if (choice) return nextInMove(round);
-  if (!cardsSeen()) return { caption: say("handover", name), target: byId("hand") };
+  if (awaitsTakeOver())
+    return { caption: say("handover", name), target: moverSeat(), focus: byId("die") };
   // With the cards open, the hand waits until they have been looked at.
   return { caption: say("roll"), target: byId("die"), hintDelayMs: 1500 };
 }
@@ -115,19 +123,27 @@ function nextInMove({ choice, roll, turn, seats }) {
   if (choice.goal || left < roll)
     return { caption, target: markOf(choice.goal ?? choice.steps[0]) };
 
-  // Pointing at a goal would give a hidden card away, so the hand points at the cards instead.
-  const cards = openCards();
-  if (!cards.length)
-    return { caption, target: byId("hand"), focus: markOf(goals[0]), hintDelayMs: 2500 };
+  // The last player's Enter must not make this player's move.
+  if (awaitsTakeOver())
+    return { caption, target: moverSeat(), focus: byId("die"), hintDelayMs: 2500 };
+  // Nothing may give a hidden card away. So the hand points at a goal only while the cards are
+  // open, and the focus, which stays when they close, never depends on them.
+  const [cards, focus] = [openCards(), markOf(goals[0])];
+  if (!cards.length) return { caption, target: byId("hand"), focus, hintDelayMs: 2500 };
   const wanted = goals.filter((field) => cards.includes(cave.fields.get(field).gem));
   const choices = wanted.length ? wanted : goals;
   const goal = choices[Math.floor(turn / seats.length) % choices.length];
-  return { caption, target: markOf(goal), hintDelayMs: 1200 };
+  return { caption, target: markOf(goal), focus, hintDelayMs: 1200 };
 }
 
-onTap(byId("die"), () => {
+function rollDie() {
   if (round.phase === "handover") send({ do: "reveal" }); // the cards stay down on this page
   send({ do: "roll" });
   keepCardsOpen();
+}
+
+onTap(byId("die"), rollDie, { patientMs: MOMENT_MS });
+onTap(byId("again"), () => send({ do: "again" }), { settleMs: 2000, patientMs: 8000 });
+addEventListener("keydown", ({ key, target }) => {
+  if (ARROW_KEYS[key] && awaitsTakeOver() && !target.closest("#marks")) moverSeat().focus();
 });
-onTap(byId("again"), () => send({ do: "again" }), { settleMs: 2000 });

@@ -2,7 +2,7 @@
 // a repeat or a resting hand. What a tap or drag on the board chooses is the server's decision.
 //
 // Presses that follow each other quickly on one spot are a run. A run belongs to the screen on
-// which it began, and does nothing on any other.
+// which it began. On any other it works only a patient control, once that screen has been seen.
 
 import { centreOf, html } from "./dom.js";
 
@@ -23,10 +23,11 @@ let missed = () => {};
 
 // `tap(point)` returns false if there is nothing to do there. The options:
 //   settleMs  the screen must have been up for this long
+//   patientMs a run from an earlier screen counts when this one has been up for this long
 //   repeats   each tap of a double tap counts
 //   grab      given a point, returns { move, drop } if a drag may begin there
 export function onTap(element, tap, options = {}) {
-  controls.set(element, { element, tap, settleMs: 0, ...options });
+  controls.set(element, { element, tap, settleMs: 0, patientMs: Infinity, ...options });
   return element;
 }
 
@@ -52,15 +53,18 @@ function begin({ target, timeStamp: downMs }, at) {
   const earlier = recent.findLast(
     (other) => apart(other.at, at) < RUN_PX || (onButton && other.control === control),
   );
-  const doubled = earlier?.control === control && downMs - earlier?.upMs < DOUBLE_TAP_MS;
+  const same = earlier?.acted && earlier.control === control;
+  const doubled = same && downMs - earlier.upMs < DOUBLE_TAP_MS;
   return { control, at, downMs, doubled, screen: earlier?.screen ?? screen };
 }
 
 function tapped(press, point) {
   const { control } = press;
-  const settled = control && press.downMs - screen.sinceMs >= control.settleMs;
-  if (!settled || press.screen !== screen || control.element.matches("[aria-disabled=true]"))
-    return false;
+  if (!control || control.element.matches("[aria-disabled=true]")) return false;
+  // A key has not aimed at the goal that happens to have the focus.
+  const aimed = press.at !== KEYBOARD || control.element.matches("button");
+  const waitMs = press.screen === screen ? control.settleMs : aimed ? control.patientMs : Infinity;
+  if (press.downMs - screen.sinceMs < waitMs) return false;
   if (press.doubled && !control.repeats) return true;
   if (control.tap(point) === false) return false;
   recent = recent.filter((other) => other.control === control);
@@ -114,8 +118,9 @@ function pointerUp(event) {
     const brief = event.timeStamp - press.downMs < RESTING_MS;
     const isTap = brief && apart(press.at, point) < WOBBLE_PX;
     if (isTap) endDrags();
-    answer(press.at, isTap && tapped(press, press.at));
-    if (brief) recent.push({ ...press, upMs: event.timeStamp });
+    const acted = isTap && tapped(press, press.at);
+    answer(press.at, acted);
+    if (brief) recent.push({ ...press, acted, upMs: event.timeStamp });
   }
 }
 
@@ -124,8 +129,9 @@ function keyDown(event) {
   if (event.key !== "Enter" && event.key !== " ") return void (recent = []);
   event.preventDefault();
   const [press, point] = [begin(event, KEYBOARD), centreOf(event.target)];
-  if (!event.repeat) answer(point, tapped(press, point));
-  recent.push({ ...press, upMs: event.timeStamp });
+  const acted = (!event.repeat || press.screen !== screen) && tapped(press, point);
+  if (!event.repeat) answer(point, acted);
+  recent.push({ ...press, acted, upMs: event.timeStamp });
 }
 
 // A screen reader clicks without a pointer or a key.

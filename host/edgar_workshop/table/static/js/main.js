@@ -1,7 +1,7 @@
 // Join the table, and show whichever view the server says this page is in.
 
 import { cave, layOut, showSide } from "./board.js";
-import { closeCards } from "./cards.js";
+import { closeCards, showCards } from "./cards.js";
 import { byId, onRedraw, set } from "./dom.js";
 import { edgar, showFigure } from "./figure.js";
 import { showGame } from "./game.js";
@@ -10,16 +10,22 @@ import { enterScreen, onMiss, onTap } from "./input.js";
 import { connect, send } from "./link.js";
 import { gameGestures } from "./moves.js";
 import { hush, play, showMute } from "./piezo.js";
-import { adopt, chosenSetup, showSetup } from "./setup.js";
-import { tab } from "./storage.js";
-import { caveWord, say } from "./words.js";
-import { benchGestures, placement, showSamples, showWorkbench } from "./workbench.js";
+import { showSetup } from "./setup.js";
+import { formerPreferences, tab } from "./storage.js";
+import { caveWord, say, speak } from "./words.js";
+import {
+  benchGestures,
+  placement,
+  resetWorkbench,
+  showSamples,
+  showWorkbench,
+} from "./workbench.js";
 
 // The server's name for each panel's view.
 const VIEWS = { setup: "away", confirm: "away", game: "game", workbench: "workbench" };
+const SHORT_NAME = 24; // characters that fit between the buttons
 let state;
 let panel; // the one to show while the page is visible
-let roundLost = false;
 let trouble = null;
 
 const underWay = () => Boolean(state.round) && state.round.phase !== "won";
@@ -34,51 +40,60 @@ function open(name) {
   show();
 }
 
-function start() {
-  roundLost = false;
-  send({ do: "start", ...chosenSetup() });
-  open("game");
+const start = () => send({ do: "start" });
+
+function join() {
+  for (const [name, value] of Object.entries(formerPreferences())) {
+    if (value !== null && !state.preferred.includes(name)) send({ do: "prefer", [name]: value });
+  }
+  open(tab.get("panel") === "workbench" ? "workbench" : state.round ? "game" : "setup");
+}
+
+// Whichever page has started it.
+function enterRound() {
+  tab.set("round", state.round_number);
+  resetWorkbench();
+  showCards(null);
+  if (VIEWS[panel] === "away") open("game");
 }
 
 function show() {
   byId("offline").hidden = !trouble;
   byId("offline").lastElementChild.textContent = trouble && say(trouble);
   if (!state) return;
-  const { view, round } = state;
+  const { view, round, preferences } = state;
   const phase = round?.phase.replace("handover", "roll");
-  const playing = view === "game" ? [round?.turn, phase, edgar.on] : [];
+  const playing = view === "game" ? [state.round_number, round?.turn, phase, edgar.on] : [];
   enterScreen(JSON.stringify([panel, view, ...playing]));
   if (view !== VIEWS[panel]) return hush();
-  if (view === "game" && !round) return open("setup"); // the start was refused
   if (document.body.dataset.view !== view) {
     document.body.dataset.view = view;
     hush();
-    if (round) adopt(round);
   }
   for (const name of Object.keys(VIEWS)) byId(name).hidden = name !== panel;
   byId("to-game").hidden = view === "game" || !round;
   byId("to-setup").hidden = byId("switch").hidden = view === "away";
   byId("to-workbench").hidden = panel !== "setup";
   document.title = byId("cave-name").textContent = caveWord(cave.name);
-  showMute();
+  byId("cave-name").classList.toggle("long", cave.name.length > SHORT_NAME);
+  showMute(preferences.muted);
 
   if (round && view !== "away") showSide(round.side);
   showWorkbench(state.workbench);
   showGame(view === "game" ? round : null);
-  if (view === "away")
-    showSetup({ confirming: panel === "confirm", underWay: underWay(), roundLost });
+  if (view !== "away") return;
+  const setAside = state.round_set_aside;
+  showSetup(preferences, { confirming: panel === "confirm", underWay: underWay(), setAside });
 }
 
 connect({
   cave: layOut,
   state(news) {
+    const lastRound = state?.round_number ?? tab.get("round");
     state = news;
-    if (!panel) {
-      roundLost = tab.get("underWay") && !state.round;
-      const onBench = tab.get("panel") === "workbench" && !roundLost;
-      open(onBench ? "workbench" : state.round ? "game" : "setup");
-    }
-    tab.set("underWay", underWay());
+    speak(state.preferences.language);
+    if (state.round_number !== lastRound) enterRound();
+    if (!panel) join();
     show();
   },
   frame(frame) {
@@ -99,6 +114,7 @@ connect({
 const gestures = () => ({ game: gameGestures, workbench: benchGestures })[panel];
 onTap(byId("play"), (point) => gestures()?.tap(point) ?? false, {
   repeats: true,
+  patientMs: 2000,
   grab: (point) => gestures()?.grab(point),
 });
 for (const name of ["game", "setup", "workbench"]) onTap(byId(`to-${name}`), () => open(name));

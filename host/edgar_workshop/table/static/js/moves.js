@@ -3,7 +3,7 @@
 import { cave, fieldAt, onScreen, placed, pointerMm } from "./board.js";
 import { closeCards } from "./cards.js";
 import { byId, centreOf, fill, redraw, svg, symbol } from "./dom.js";
-import { edgar, grabEdgar, isOnEdgar, tickle } from "./figure.js";
+import { canGrab, dragFrom, edgar, isOnEdgar, tickle } from "./figure.js";
 import { send } from "./link.js";
 import { caveWord, say } from "./words.js";
 
@@ -49,7 +49,7 @@ export const gameGestures = {
     else return false;
     return true;
   },
-  grab: (point) => (goals.length && !isOnGoal(point) ? grabEdgar(point) : null),
+  grab: (point) => (goals.length && canGrab(point) ? dragFrom() : null),
 };
 
 function isOnGoal(point) {
@@ -73,7 +73,7 @@ function veil(brightFields) {
 // Enter on a mark is a tap on its middle.
 function mark(kind, field) {
   const { gem } = cave.fields.get(field);
-  const label = say(kind, gem ? `${field} (${caveWord(gem)})` : field);
+  const label = gem ? say(kind, `${field} (${caveWord(gem)})`) : say(`${kind}Start`);
   return at(
     field,
     { class: kind, role: "button", tabindex: 0, "aria-label": label, "data-field": field },

@@ -2,7 +2,7 @@
 
 import { byId, set } from "./dom.js";
 import { onTap } from "./input.js";
-import { device, onStored } from "./storage.js";
+import { send } from "./link.js";
 import { say } from "./words.js";
 
 const LOUDEST = 0.09;
@@ -10,7 +10,7 @@ const DELAY_S = 0.06; // tones arrive in batches, and keep their spacing when pl
 
 let audio, oscillator, volume;
 let lastS = 0;
-let muted = device.get("muted") === true;
+let muted = false;
 
 // Browsers allow sound only after a touch or a key.
 function wake() {
@@ -39,21 +39,13 @@ export function hush() {
   volume?.gain.cancelScheduledValues(0).setValueAtTime(0, audio.currentTime);
 }
 
-export function showMute() {
+export function showMute(silent) {
+  muted = silent;
+  if (muted) hush();
   const label = say(muted ? "unmute" : "mute");
   set(byId("mute"), { "aria-label": label, title: label });
   set(byId("mute").querySelector("use"), { href: `icons.svg#${muted ? "silence" : "sound"}` });
 }
 
-function mute(silent) {
-  muted = silent === true;
-  hush();
-  showMute();
-}
-
-onTap(byId("mute"), () => {
-  mute(!muted);
-  device.set("muted", muted);
-});
-onStored("muted", mute);
+onTap(byId("mute"), () => send({ do: "prefer", muted: !muted }));
 for (const type of ["pointerup", "touchend", "keydown"]) addEventListener(type, wake, true);

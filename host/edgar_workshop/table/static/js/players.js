@@ -4,7 +4,7 @@ import { html, icon } from "./dom.js";
 import { say } from "./words.js";
 
 export const PERSON = "person";
-export const BOTS = ["random", "forgetful", "memory"];
+const BOTS = ["random", "forgetful", "memory"];
 const ANIMALS = ["fox", "owl", "rabbit", "bear"];
 
 export const nameOf = ({ chair, kind }) =>

@@ -1,13 +1,16 @@
-// The workbench's live plot: the field between its thresholds, and the flame's duty below.
+// The workbench's live plot: the field's strength between its thresholds, and the flame's duty below.
 
 import { byId } from "./dom.js";
 
 const SPAN_MS = 5000;
 const RANGE_MT = 40;
+const LINEAR_MT = 4; // above this the scale is logarithmic, which keeps the thresholds apart
 const canvas = byId("plot").firstElementChild;
 const pen = canvas.getContext("2d");
 let samples = []; // [t_ms, field_mt, flame duty]
 let pending = 0;
+
+export const clearPlot = () => (samples = []);
 
 export function plot(fresh, thresholds) {
   const nowMs = fresh.at(-1)[0];
@@ -17,7 +20,7 @@ export function plot(fresh, thresholds) {
   samples = [...earlier.filter(([t]) => t > nowMs - SPAN_MS), ...fresh];
   pending ||= requestAnimationFrame(() => {
     pending = 0;
-    draw(thresholds);
+    if (samples.length) draw(thresholds);
   });
 }
 
@@ -26,14 +29,12 @@ function draw({ on_mt, off_mt }) {
   const style = getComputedStyle(canvas);
   const em = parseFloat(style.fontSize);
   const [left, right] = [4.6 * em, width - em];
-  const [fieldTop, fieldBottom, flameTop, flameBottom] = [
-    1.3 * em,
-    height * 0.85 - 4.2 * em,
-    height * 0.85 - 2.9 * em,
-    height - 2 * em,
-  ];
+  const [fieldTop, flameBottom] = [em, height - 1.9 * em];
+  const flameTop = flameBottom - Math.max(1.1 * em, height / 8);
+  const fieldBottom = flameTop - 1.2 * em;
   const x = (t) => right - ((samples.at(-1)[0] - t) / SPAN_MS) * (right - left);
-  const fieldY = (mt) => fieldTop + ((RANGE_MT - mt) / (2 * RANGE_MT)) * (fieldBottom - fieldTop);
+  const share = (mt) => Math.asinh(Math.abs(mt) / LINEAR_MT) / Math.asinh(RANGE_MT / LINEAR_MT);
+  const fieldY = (mt) => fieldBottom - share(mt) * (fieldBottom - fieldTop);
   const flameY = (duty) => flameBottom - duty * (flameBottom - flameTop);
 
   const line = (points, colour, thickness, dash = []) => {
@@ -70,7 +71,7 @@ function draw({ on_mt, off_mt }) {
     textAlign: "right",
     textBaseline: "middle",
   });
-  for (const share of [-1, 0, 1]) tick(fieldY(share * RANGE_MT), `${share * RANGE_MT} mT`);
+  for (const mt of [0, 4, 20, RANGE_MT]) tick(fieldY(mt), `${mt ? "±" : ""}${mt} mT`);
   for (const duty of [0, 1]) tick(flameY(duty), `${duty * 100} %`);
   for (let ms = 0; ms <= SPAN_MS; ms += right - left < 16 * em ? 2500 : 1000) {
     pen.fillText(
@@ -79,10 +80,8 @@ function draw({ on_mt, off_mt }) {
       height - 0.9 * em,
     );
   }
-  for (const pole of [-1, 1]) {
-    level(fieldY(pole * on_mt), "--threshold");
-    level(fieldY(pole * off_mt), "--threshold", [3, 4]);
-  }
+  level(fieldY(on_mt), "--threshold");
+  level(fieldY(off_mt), "--threshold", [3, 4]);
   line(
     samples.map(([t, mt]) => [x(t), fieldY(mt)]),
     "--field",

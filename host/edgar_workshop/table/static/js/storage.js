@@ -1,4 +1,4 @@
-// What the browser keeps: `device` is shared by its tabs, and `tab` outlasts a reload.
+// What the browser keeps: `tab` outlasts a reload.
 
 // Storage may be forbidden or full; then a choice lasts as long as the page.
 function store(area) {
@@ -21,10 +21,10 @@ function store(area) {
   };
 }
 
-export const device = store("localStorage");
 export const tab = store("sessionStorage");
 
-// Another tab has changed this.
-export function onStored(name, adopt) {
-  addEventListener("storage", ({ key }) => key === name && adopt(device.get(name)));
+// Earlier releases kept the preferences in each browser.
+export function formerPreferences() {
+  const { get } = store("localStorage");
+  return { ...get("setup"), language: get("language"), muted: get("muted") };
 }

@@ -1,8 +1,8 @@
 // Every phrase, in English and German. The words are for grown-ups; a child follows the pictures.
 
-import { byId, redraw } from "./dom.js";
+import { byId } from "./dom.js";
 import { onTap } from "./input.js";
-import { device, onStored } from "./storage.js";
+import { send } from "./link.js";
 
 const PHRASES = {
   otherLanguage: ["Auf Deutsch umschalten", "Switch to English"],
@@ -13,8 +13,8 @@ const PHRASES = {
   mute: ["Sound off", "Ton aus"],
   unmute: ["Sound on", "Ton an"],
   offline: [
-    "Edgar cannot reach his cave. Is “edgar play” still running?",
-    "Edgar findet seine Höhle nicht. Läuft „edgar play“ noch?",
+    "Edgar cannot reach his cave. Is “edgar play” still running, and at this address?",
+    "Edgar findet seine Höhle nicht. Läuft „edgar play“ noch, und unter dieser Adresse?",
   ],
   frozen: [
     "The computer does not answer. Is it asleep, or is the network down?",
@@ -25,12 +25,12 @@ const PHRASES = {
     "Das Spiel ist in zu vielen Tabs offen. Schließ einen, dann geht es hier los.",
   ],
   newAddress: [
-    "“edgar play” was restarted, which ended the round. Scan its new code; your seats are kept.",
-    "„edgar play“ wurde neu gestartet, die Runde ist vorbei. Scanne den neuen Code, eure Plätze bleiben.",
+    "“edgar play” was restarted. Scan its new code to go on.",
+    "„edgar play“ wurde neu gestartet. Scanne den neuen Code, dann geht es weiter.",
   ],
-  roundLost: [
-    "“edgar play” was restarted, which ended the round. Your seats are kept.",
-    "„edgar play“ wurde neu gestartet, die Runde ist vorbei. Eure Plätze bleiben.",
+  setAside: [
+    "The last round cannot go on here; “edgar play” says why. Who is playing?",
+    "Die letzte Runde geht hier nicht weiter; „edgar play“ nennt den Grund. Wer spielt mit?",
   ],
 
   he: ["{}", "Der {}"],
@@ -64,8 +64,8 @@ const PHRASES = {
   switchOn: ["Wake Edgar with his switch!", "Weck Edgar mit seinem Schalter!"],
   reveal: ["Show my cards", "Zeig meine Karten"],
   handover: [
-    "{}, tap your cards! Everyone else, look away.",
-    "{} ist dran: Tippe auf deine Karten! Alle anderen schauen weg.",
+    "{}, tap your animal! Everyone else, look away.",
+    "{} ist dran: Tippe auf dein Tier! Alle anderen schauen weg.",
   ],
   lesson: [
     "Find a gem in your card’s colour where Edgar breathes fire.",
@@ -86,6 +86,8 @@ const PHRASES = {
   watch: ["Will he breathe fire?", "Spuckt er Feuer?"],
   goal: ["Go to {}", "Gehe zu {}"],
   step: ["One step to {}", "Ein Schritt zu {}"],
+  goalStart: ["Go to the start", "Gehe zum Start"],
+  stepStart: ["One step to the start", "Ein Schritt zum Start"],
   scored: [
     "Fire, and the right card: a gem for {}!",
     "Feuer und die richtige Karte! {} bekommt einen Edelstein.",
@@ -101,8 +103,8 @@ const PHRASES = {
 
   xray: ["X-ray", "Röntgen"],
   lift: ["Lift", "Anheben"],
-  field: ["Field", "Feld"],
-  threshold: ["On, off", "Ein, aus"],
+  field: ["Field", "Magnetfeld"],
+  threshold: ["Thresholds", "Schwellen"],
   flameDuty: ["Flame duty", "Flamme"],
   plot: ["Field, thresholds and flame over time", "Magnetfeld, Schwellen und Flamme im Verlauf"],
   benchHelp: [
@@ -142,8 +144,11 @@ export const decimal = (value) =>
     signDisplay: "negative",
   });
 
-function speak(language) {
-  root.lang = String(language ?? navigator.language).startsWith("de") ? "de" : "en";
+// Until somebody chooses a language, it is the browser's.
+export function speak(language) {
+  const wanted = (language ?? navigator.language).startsWith("de") ? "de" : "en";
+  if (root.lang === wanted) return;
+  root.lang = wanted;
   for (const element of document.querySelectorAll("[data-say]")) {
     element.textContent = say(element.dataset.say);
   }
@@ -151,12 +156,7 @@ function speak(language) {
     element.setAttribute("aria-label", say(element.dataset.label));
     if (element.closest("nav")) element.title = say(element.dataset.label);
   }
-  redraw();
 }
 
-onTap(byId("language"), () => {
-  speak(german() ? "en" : "de");
-  device.set("language", root.lang);
-});
-onStored("language", speak);
-speak(device.get("language"));
+onTap(byId("language"), () => send({ do: "prefer", language: german() ? "en" : "de" }));
+speak();

@@ -1,13 +1,13 @@
 // The maker's view: Edgar moved freely, the plates x-rayed, and his sensor's readings.
 
-import { cave, drawn } from "./board.js";
+import { cave, drawn, pointerMm } from "./board.js";
 import { byId, fill, redraw, set, svg } from "./dom.js";
-import { dragFrom, edgar, grabEdgar } from "./figure.js";
+import { canGrab, dragFrom, edgar } from "./figure.js";
 import { guide } from "./guide.js";
 import { onTap } from "./input.js";
 import { send } from "./link.js";
 import { ARROW_KEYS } from "./moves.js";
-import { plot } from "./plot.js";
+import { clearPlot, plot } from "./plot.js";
 import { tab } from "./storage.js";
 import { caveWord, decimal, say } from "./words.js";
 
@@ -22,10 +22,11 @@ export const placement = () => lastPlacement;
 
 export const benchGestures = {
   tap(point) {
-    if (!grabEdgar(point)) dragFrom([0, 0]).drop(point);
+    if (!canGrab(point)) dragFrom().drop(point);
     return true;
   },
-  grab: (point) => grabEdgar(point) ?? dragFrom([0, 0]),
+  grab: (point) =>
+    dragFrom(pointerMm(point).map((mm, axis) => (canGrab(point) ? edgar.at_mm[axis] - mm : 0))),
 };
 
 function seeThrough(on) {
@@ -33,11 +34,17 @@ function seeThrough(on) {
   seeingThrough = on;
 }
 
+// A new round has other plates, which nobody has asked to see.
+export function resetWorkbench() {
+  seeThrough(false);
+  clearPlot();
+}
+
 // `state` is undefined in the other views. They switch the x-ray off, so that a child who finds the
 // wrench later sees no magnets.
 export function showWorkbench(state) {
   bench = state;
-  if (!bench) seeThrough(false);
+  if (!bench) resetWorkbench();
   fill(byId("xray"), seeingThrough && bench, () => (seeingThrough ? xray() : []));
   if (!bench) return byId("edgar").removeAttribute("tabindex");
   set(byId("edgar"), { tabindex: 0 });
@@ -64,7 +71,7 @@ function xray() {
     // The name runs along the plate's outer edge, clear of the magnets.
     const [x, y] = [0, 1].map((axis) => (corners[0][axis] + corners[2][axis]) * 0.95);
     const transform = `translate(${x} ${y}) rotate(${90 * Math.sign(x)})`;
-    const size = cave.size_mm / Math.max(25, name.length);
+    const size = cave.size_mm / Math.max(17, name.length);
     const label = svg("text", { transform, "font-size": size }, caveWord(name));
     return [svg("polygon", { class: "plate", points: corners }), label];
   });
