@@ -28,6 +28,7 @@ def test_a_whole_game_with_the_mouse_and_then_another_round(tables):
     table = tables.open(LAPTOP)
     page, dragged = table.page, {}
     table.begin("person", "memory")
+    table.game.laid[0].extend(table.room.cave.colours[: count(3, 0)])  # a head start saves time
     number = 0
     while table.wait_for_turn(number):
         table.roll()

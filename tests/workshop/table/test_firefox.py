@@ -11,6 +11,7 @@ from edgar_workshop.table.room import Room
 from tests.support.browser import SEED, TABLET
 from tests.support.firefox import launched_firefox
 from tests.support.table import Clock, best_move, served
+from tests.support.tiers import count
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
@@ -34,6 +35,7 @@ async def play(firefox, room):
     await press("#switch")
     await firefox.middle(DIE)
     game, meant = room.round.game, {}
+    game.laid[0].extend(room.cave.colours[: count(3, 0)])  # a head start saves time
     while not await firefox.evaluate("!winner.hidden"):
         await press(DIE)
         await firefox.middle(".goal")
