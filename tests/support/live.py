@@ -16,6 +16,8 @@ def live_model(firmware=None, ends=lambda dragon: False, silent=lambda dragon: F
         # Made here, since a model stays on one thread.
         dragon = switch_on(altered_dragon(firmware=firmware, survives_crashes=True, usb_power=True))
         while not stop.is_set() and not ends(dragon):
+            if gc := target_of(dragon).boot.loader.modules.get("gc"):
+                gc.mem_alloc = int  # a board answers `heap`, and the model has none to weigh
             typed = os.read(far, 4096) if select.select([far], [], [], _TICK_MS / 1000)[0] else b""
             said = say(dragon, typed, _TICK_MS)
             if not silent(dragon):

@@ -11,6 +11,7 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from edgar_firmware.board import Board
     from edgar_firmware.config.store import Store
+    from edgar_firmware.console.streams import Stopwatch
     from edgar_firmware.lesson.teacher import Teacher
     from edgar_firmware.play.dragon import Dragon
     from edgar_firmware.power import Power
@@ -37,6 +38,7 @@ class Control:
         self.injecting = False
         self.teacher: Teacher | None = None
         self._settings = list(store.values)  # those in force: stored, or a host's
+        self.stopwatch: Stopwatch | None = None  # the console brings it
         self._ring = ring
         self._logged_light = LoggedLight(board.light, self._log)
         self._logged_sound = LoggedSound(board.sound, self._log)
@@ -149,4 +151,7 @@ class Control:
         self.injecting = injecting
 
     def _log(self, code: int, value: int) -> None:
-        self._ring.add(self._dragon.event_clock_ms(), code, value)
+        at_ms = self._dragon.event_clock_ms()
+        if self.stopwatch and code == events.FLAME_DUTY:
+            self.stopwatch.flame_was_set(value, at_ms)
+        self._ring.add(at_ms, code, value)

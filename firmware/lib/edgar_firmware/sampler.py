@@ -26,6 +26,7 @@ class Sampler:
         self.listener: Callable[[int], None] | None = None  # a lesson hears every sample
         self._callback = self._sample  # bound now, since binding a method allocates
         self.running = self.held = False
+        self.starts = 0  # a host that times samples tells a pause from a gap by it
         self._overdue = self._sampled = self._failed = self._interrupted = False
 
     def _sample(self, _timer: object) -> None:
@@ -60,6 +61,7 @@ class Sampler:
             raise
 
     def start(self) -> None:
+        self.starts += 1
         self.running = True
         self._board.start_timer(SAMPLE_MS, self._callback)
 

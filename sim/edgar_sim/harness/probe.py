@@ -1,5 +1,6 @@
 """The record of a run: the firmware's events, pin changes and prints."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from edgar_sim.physics.field import Floats
 from edgar_sim.physics.sensor import Counts
 
 _MOST_PRINTS = 200_000  # the oldest go, so that a print in every sample cannot fill the memory
+_ANSWER_WITHIN_MS = 1000
 
 
 class Event(NamedTuple):
@@ -50,6 +52,7 @@ class Probe:
         self.sampled_sound: list[Levels] = []
         self.signal: list[Counts] = []  # one value a millisecond
         self.crash: FirmwareCrash | None = None
+        self.asked_ms = -math.inf  # when the test last typed at him, or pressed a button
         self._warnings: dict[tuple[Kind, str], TimedWarning] = {}
         # These stay as they are on a target that cannot tell.
         self.timing = Timing()
@@ -63,6 +66,10 @@ class Probe:
 
     def withdraw(self, kind: Kind, topic: str = "") -> None:
         self._warnings.pop((kind, topic), None)
+
+    def restarted(self, t_ms: float, how: str) -> None:
+        if t_ms - self.asked_ms > _ANSWER_WITHIN_MS and ("restart", "") not in self._warnings:
+            self.warn(t_ms, "restart", f"he restarted at {t_ms:.0f} ms, unasked, by {how}")
 
     @property
     def timed_warnings(self) -> list[TimedWarning]:

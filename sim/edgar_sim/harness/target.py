@@ -21,6 +21,7 @@ GOOD_BATTERY_V = 2.8
 # little more; a test holds the two together.
 READY_AFTER_MS = 200
 HANG = "it hung, until its watchdog ran out"
+RESTARTS = {"reset": "machine.reset()", "soft reset": "a soft reset", "watchdog": "his watchdog"}
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,7 @@ class Core:
         self._report_exception = report_exception
         self._timers: list[_Timer] = []
         self._undisturbed_through_ms = -1.0
+        self._lateness: dict[float | None, tuple[float, float]] = {}  # the worst, by period
         self._turns_left = _FREE_TURNS
         self._turns_counted_at_ms = -1
 
@@ -68,6 +69,17 @@ class Core:
 
     def has_timer(self, owner: object) -> bool:
         return any(timer.owner is owner for timer in self._timers)
+
+    def worst_lateness(self, period_ms: int) -> tuple[float, float]:
+        """By how much a timer of this period was held up, or still is, and when it was due."""
+        for timer in self._timers:
+            self._note_lateness(timer)
+        return self._lateness.get(period_ms, (0, 0))
+
+    def _note_lateness(self, timer: _Timer) -> None:
+        late_ms = self.now_ms - timer.due_ms
+        if late_ms > self._lateness.get(timer.period_ms, (0, 0))[0]:
+            self._lateness[timer.period_ms] = late_ms, timer.due_ms
 
     def start_timer(self, owner: object, ms: float, periodic: bool, callback: Callback) -> None:
         self.stop_timer(owner)
@@ -126,7 +138,7 @@ class Core:
         self.wait(duration_ms)
 
     def count_loop_turn(self) -> bool:
-        """Every `while` calls this, so that time passes in a loop that polls and never sleeps."""
+        """Every loop calls this, so that time passes in a loop that polls and never sleeps."""
         self._turns_left -= 1
         if not self._turns_left:
             busy = self.now_ms == self._turns_counted_at_ms
@@ -167,17 +179,17 @@ class Core:
         try:
             while due_ms <= self._undisturbed_through_ms:
                 self.now_ms = due_ms
-                due_ms += period_ms
+                timer.due_ms = due_ms = due_ms + period_ms
                 callback(owner)
         except Exception:
             self._report_exception()
         finally:
-            timer.due_ms = due_ms
             self.callbacks_blocked = False
         if self.scheduled:
             self.run_scheduled()
 
     def _fire_once(self, timer: _Timer) -> None:
+        self._note_lateness(timer)
         self.now_ms = max(self.now_ms, math.ceil(timer.due_ms))
         if timer.period_ms is None:
             self.stop_timer(timer.owner)

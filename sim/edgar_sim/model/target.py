@@ -4,13 +4,16 @@ import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from edgar_firmware.play import SAMPLE_MS
 from edgar_hardware.flash_files import Flash, make_image
 from edgar_sim.harness.energy import Energy
+from edgar_sim.harness.gauge import warn_of_gap
 from edgar_sim.harness.probe import Probe
-from edgar_sim.harness.target import Conditions, Target
+from edgar_sim.harness.target import RESTARTS, Conditions, Target
 from edgar_sim.model.boot import BOOT_DELAY_MS, Boot, CtrlC
 from edgar_sim.model.builtins.usb import Cable
 from edgar_sim.model.circuit import Circuit
+from edgar_sim.model.core import Core
 from edgar_sim.physics.sensor import Counts, vsys_counts
 
 _DEFAULT_CONDITIONS = Conditions()
@@ -43,6 +46,7 @@ class ModelTarget(Target):
         self.flash = Flash(make_image({**conditions.firmware.data, **conditions.stored_files}))
         self.naps = _NapLength()  # set `longest_ms` for early wakes
         self.boot: Boot | None = None
+        self._worst_late_ms = 0.0
         self._ticks_ms = conditions.ticks_ms
         self._firmware = conditions.firmware
         if sources:
@@ -65,6 +69,7 @@ class ModelTarget(Target):
 
     def set_input(self, gpio: int, level: int) -> None:
         self.circuit.inputs[gpio] = level
+        self.probe.asked_ms = self.now_ms
         if self.boot:
             self.boot.pads.input_changed(gpio)
 
@@ -80,8 +85,10 @@ class ModelTarget(Target):
                 self.finish()
                 t_ms, traceback = self.boot.crash
                 raise self.probe.crashed(t_ms, f"the firmware crashed on the model:\n{traceback}")
-            if (ended_by := self.boot.core.ended_by) in (None, "hang"):
+            self._warn_if_late(self.boot.core)
+            if (ended_by := self.boot.core.ended_by) is None or ended_by == "hang":
                 return
+            self.probe.restarted(self.boot.core.now_ms, RESTARTS[ended_by])
             self._halt()
             self._start(self.boot.core.now_ms, ended_by)
 
@@ -94,6 +101,7 @@ class ModelTarget(Target):
         return energy if energy.on_ms else None
 
     def write(self, data: bytes) -> None:
+        self.probe.asked_ms = self.now_ms
         for byte in data if self.boot else b"":
             if self.boot and byte == self.cable.interrupt_byte:
                 self.cable.to_dragon.clear()
@@ -103,6 +111,13 @@ class ModelTarget(Target):
 
     def unread(self) -> bytearray:
         return self.cable.from_dragon
+
+    def _warn_if_late(self, core: Core) -> None:
+        """Code takes no time here, so this is no measurement: only a wait can hold a sample up."""
+        late_ms, due_ms = core.worst_lateness(SAMPLE_MS)
+        if late_ms > self._worst_late_ms:
+            self._worst_late_ms = late_ms
+            warn_of_gap(self.probe, due_ms - SAMPLE_MS, late_ms + SAMPLE_MS, SAMPLE_MS)
 
     def _start(self, now_ms: int, cause: str | None) -> None:
         self.cable.to_dragon.clear()

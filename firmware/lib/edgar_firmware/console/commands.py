@@ -69,6 +69,8 @@ class Console:
             (b"record", False, streams.record),
             (b"lockstep", False, streams.lockstep),
             (b"pins", False, self._pins),
+            (b"timing", False, streams.timing),
+            (b"heap", False, streams.heap),
             (b"release", False, streams.release),
         )
         self._names = [command[0] for command in self._commands]

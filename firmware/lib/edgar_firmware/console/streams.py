@@ -1,5 +1,6 @@
 """The commands that carry samples in and out."""
 
+import gc
 import time
 from array import array
 
@@ -64,6 +65,41 @@ class SampleQueue:
         return self.slots[tail]
 
 
+class Stopwatch:
+    """Times samples that come in lockstep. It keeps the worst, with the events' time of each."""
+
+    def __init__(self, sampler: "Sampler") -> None:
+        self._sampler = sampler
+        self.clear()
+
+    def clear(self) -> None:
+        self.gap_us = self.gap_at_ms = self.flame_us = self.flame_at_ms = self._began_us = 0
+        self._flame_duty = 0
+        self.pause()
+
+    def pause(self) -> None:
+        """The time until the next sample is no gap."""
+        self._starts = -1
+
+    def tick(self, last_sample_ms: int) -> None:
+        """Call it at the beginning of each period."""
+        now_us = time.ticks_us()
+        gap_us = time.ticks_diff(now_us, self._began_us)
+        if gap_us > self.gap_us and self._starts == self._sampler.starts:
+            self.gap_us = gap_us
+            self.gap_at_ms = last_sample_ms
+        self._began_us = now_us
+        self._starts = self._sampler.starts
+
+    def flame_was_set(self, duty: int, at_ms: int) -> None:
+        if duty and not self._flame_duty and self._starts >= 0:
+            lag_us = time.ticks_diff(time.ticks_us(), self._began_us)
+            if lag_us > self.flame_us:
+                self.flame_us = lag_us
+                self.flame_at_ms = at_ms
+        self._flame_duty = duty
+
+
 class StreamCommands:
     def __init__(
         self,
@@ -82,6 +118,7 @@ class StreamCommands:
         self._reply = reply
         self._read_settings = read_settings
         self._dragon = dragon
+        self._stopwatch = control.stopwatch = Stopwatch(sampler)
         self._injected = SampleQueue()
         self._recorded = SampleQueue()
         self._in_lockstep = self._recording = False
@@ -102,6 +139,7 @@ class StreamCommands:
             self._sampler.read_for_host = self._read_for_host
             self._injected.clear()
             self._in_lockstep = False
+            self._stopwatch.clear()
             self._renew()
             self._report_queue()
 
@@ -129,6 +167,22 @@ class StreamCommands:
         if self._expect_parked():
             self._control.restart()
 
+    def timing(self) -> None:
+        if self._expect(self._control.injecting, b"not_injecting"):
+            stopwatch, reply = self._stopwatch, self._reply
+            reply.field(b" gap_us=", stopwatch.gap_us)
+            reply.field(b" gap_at_ms=", stopwatch.gap_at_ms)
+            reply.field(b" flame_us=", stopwatch.flame_us)
+            reply.field(b" flame_at_ms=", stopwatch.flame_at_ms)
+
+    def heap(self) -> None:
+        """Only in lockstep, where time can stand still for the collection."""
+        if self._expect(self._control.injecting and self._in_lockstep, b"not_in_lockstep"):
+            self._stopwatch.pause()
+            gc.collect()
+            self._reply.field(b" bytes=", gc.mem_alloc())
+            self._reply.field(b" starts=", self._sampler.starts)
+
     def record(self) -> None:
         self._recorded.clear()
         self._recording = True
@@ -152,9 +206,12 @@ class StreamCommands:
         """The next sample's counts while injecting or recording, or -1 to skip this period."""
         if not self._control.injecting:
             counts = self._board.sensor.read()
-        elif self._in_lockstep and self._injected.head == self._injected.tail:
-            return -1
         else:
+            if self._in_lockstep:
+                self._stopwatch.tick(self._lockstep_samples * SAMPLE_MS)
+                if self._injected.head == self._injected.tail:
+                    self._stopwatch.pause()
+                    return -1
             self._lockstep_samples = (self._lockstep_samples + 1) & _COUNT_MASK
             counts = self._injected.take()
         if self._recording:

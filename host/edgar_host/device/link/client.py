@@ -69,9 +69,10 @@ class Client:
         self.events_lost = 0  # since the dragon was switched on
         self.crashed = False  # a traceback has arrived since the last `identify`
         self.lost = False  # the port went away, or he left a request unanswered
+        self.text_was_dropped = False  # more came than `take_text` can give
         self._received = bytearray()
         self._taken_through_cr = False
-        self._timeout_s = timeout_s
+        self.timeout_s = timeout_s
         # Random, so that a late reply to an earlier program is not taken for ours.
         self._number = secrets.choice(_NUMBERS)
         self._splitter = LineSplitter()
@@ -80,7 +81,7 @@ class Client:
 
     def identify(self, name: str = "edgar") -> dict[str, str]:
         """Return the fields of `id`. A board that was left at the REPL is restarted first."""
-        deadline = time.monotonic() + self._timeout_s
+        deadline = time.monotonic() + self.timeout_s
         restarted = self.crashed = False
         self._take_next_number()  # one for all tries, so that a slow answer counts
         while (now := time.monotonic()) < deadline:
@@ -97,8 +98,16 @@ class Client:
             if at_repl:
                 self.write(_INTERRUPT + _SOFT_RESET)
                 restarted = True
-                deadline = time.monotonic() + 2 * self._timeout_s
+                deadline = time.monotonic() + 2 * self.timeout_s
+        else:
+            self.lost = True
         raise self.device_error(remedies.no_firmware(str(self.port.port), self.transcript()))
+
+    def greet(self) -> None:
+        if self.identify().get("protocol") != str(PROTOCOL):
+            raise self.device_error(
+                f"{self.port.port}: the dragon does not speak protocol {PROTOCOL}; {REFLASH}"
+            )
 
     def ask(self, command: str) -> Reply:
         """Send a command and return its reply. An error reply raises DeviceError."""
@@ -115,7 +124,7 @@ class Client:
         """Send a command and return its reply, even an error reply."""
         self._take_next_number()
         self._send(command)
-        reply, _ = self._await_reply(time.monotonic() + self._timeout_s)
+        reply, _ = self._await_reply(time.monotonic() + self.timeout_s)
         if reply is None and self._at_repl_after_crash():
             raise self.device_error(
                 f"{self.port.port}: the firmware has crashed; see its traceback"
@@ -124,7 +133,7 @@ class Client:
             self.lost = True
             raise self.device_error(
                 f"{self.port.port}: no answer to `{command.split()[0]}` within "
-                f"{self._timeout_s:g} s; {remedies.when_silent(self.port.port)}"
+                f"{self.timeout_s:g} s; {remedies.when_silent(self.port.port)}"
             )
         return reply
 
@@ -147,7 +156,7 @@ class Client:
         self._received[:] = self._received.rpartition(b"soft reboot\r\n")[2]
         # The emulator takes long over a boot. If he does not come up, the REPL echoes at once.
         self._take_next_number()
-        self._await_reply(time.monotonic() + 4 * self._timeout_s, self._send("id").strip())
+        self._await_reply(time.monotonic() + 4 * self.timeout_s, self._send("id").strip())
         self.identify()
 
     def wait_for_text(self, longest_s: float) -> None:
@@ -251,7 +260,7 @@ class Client:
         return self.crashed and self._splitter.partial.startswith(_PROMPTS)
 
     def _type(self, keys: bytes, until: bytes) -> None:
-        deadline, tail = time.monotonic() + self._timeout_s, b""
+        deadline, tail = time.monotonic() + self.timeout_s, b""
         self._transcript.append(_transcript_line(">", keys))
         self.write(keys)
         while until not in tail:
@@ -259,7 +268,7 @@ class Client:
                 self.lost = True
                 raise self.device_error(
                     f"{self.port.port}: MicroPython's REPL did not answer within "
-                    f"{self._timeout_s:g} s; {remedies.when_silent(self.port.port)}"
+                    f"{self.timeout_s:g} s; {remedies.when_silent(self.port.port)}"
                 )
             data, lines = self.read()
             tail = tail[-len(until) :] + data
@@ -269,7 +278,8 @@ class Client:
         """What has arrived, and the lines that it completes."""
         with self._reporting_port_errors():
             data = self.port.read(max(self.port.in_waiting, 1))
-        self._received += data[-_MOST_RECEIVED_BYTES:]
+        self._received += data
+        self.text_was_dropped |= len(self._received) > _MOST_RECEIVED_BYTES
         del self._received[:-_MOST_RECEIVED_BYTES]
         lines = self._splitter.feed(data)
         self.crashed |= any(TRACEBACK.encode() in line for line in lines)
@@ -297,10 +307,7 @@ def connect(port_name: str | None) -> Iterator[Client]:
     """A client for the dragon on that port, or on the one found by USB id, who has answered."""
     with open_port(port_name) as port:
         client = Client(port)
-        if client.identify().get("protocol") != str(PROTOCOL):
-            raise client.device_error(
-                f"{port.port}: the dragon does not speak protocol {PROTOCOL}; {REFLASH}"
-            )
+        client.greet()
         yield client
 
 

@@ -8,7 +8,7 @@ from edgar_firmware.console.streams import HOST_GONE_MS
 from edgar_hardware.errors import DeviceError
 from edgar_host.device.link import injection
 from edgar_host.device.link.client import REPLY_TIMEOUT_S, Client
-from edgar_host.device.link.protocol import DragonEvent, pack_samples
+from edgar_host.device.link.protocol import DragonEvent, Reply, pack_samples
 
 
 class Lockstep:
@@ -58,9 +58,9 @@ class Lockstep:
             raise client.device_error("the firmware logged more events at once than its ring holds")
         return events
 
-    def pin_duties(self) -> dict[int, float]:
+    def ask(self, command: str) -> Reply:
         with self._lock:
-            return self._client.ask("pins").pin_duties()
+            return self._client.ask(command)
 
     def stop(self) -> None:
         with self._lock:

@@ -13,7 +13,9 @@ TRACEBACK = "Traceback (most recent call last):"
 
 _ANY_NUMBER = rb"(?<!\d)\d{1,9}"
 _REPLY = rb"(?<!=)(%b) (ok|error)((?: [ -.0-~]*+)?)\Z"  # possessive: it never backtracks
-_REPL_BANNER = re.compile(r'MicroPython v.* on .*\n|Type "help\(\)" for more .*\n|^>>> \Z', re.M)
+_REPL_NOISE = re.compile(
+    r'MicroPython v.* on .*\n|Type "help\(\)" for more .*\n|^>>> \Z|^StopIteration: ?\r?\n', re.M
+)
 _INTEGER = re.compile(r"[0-9]{1,10}")
 _EVENT = re.compile(r"(\d{1,10}):(\w+)(?::(\d{1,10}))?")
 _PIN = re.compile(r"(\d\d?):(\d{1,5}):([1-9]\d{0,4})")
@@ -102,15 +104,18 @@ def parse_reply(line: bytes, number: int | None = None) -> Reply | None:
     return Reply(int(match[1]), match[2] == b"ok", tuple(match[3].decode().split(" ")[1:]))
 
 
-def without_repl_banner(text: str) -> str:
-    """Remove the banner that MicroPython prints once main.py has ended."""
-    return _REPL_BANNER.sub("", text)
+def without_repl_noise(text: str) -> str:
+    """Remove what follows a crash: MicroPython's banner, and the complaints of queued samples.
+
+    A fork of a release takes its samples in a generator, which the crash has ended.
+    """
+    return _REPL_NOISE.sub("", text)
 
 
 def traceback_in(text: str) -> str:
     """The first traceback in `text`. A second is only the main loop reporting the first."""
     first = text.partition(TRACEBACK)[2].partition(TRACEBACK)[0]
-    return without_repl_banner(TRACEBACK + first).replace("\r", "").rstrip()
+    return without_repl_noise(TRACEBACK + first).replace("\r", "").rstrip()
 
 
 class LineSplitter:

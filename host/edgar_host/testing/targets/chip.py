@@ -11,13 +11,15 @@ from edgar_hardware.firmware import EVENTS_FILE
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS, adc_channel
 from edgar_host.device.image.combined import build_image
 from edgar_host.device.image.runtime import load_runtime
-from edgar_host.device.link.protocol import TRACEBACK, traceback_in, without_repl_banner
+from edgar_host.device.link.protocol import TRACEBACK, traceback_in, without_repl_noise
+from edgar_host.testing.targets.chip_watch import ChipWatch
 from edgar_host.testing.targets.kinds import Choice
 from edgar_sim.harness.buses import Buses
+from edgar_sim.harness.gauge import Gauge
 from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.ring import RingReader
-from edgar_sim.harness.target import GOOD_BATTERY_V, HANG, Conditions, MakeTarget, Target
+from edgar_sim.harness.target import GOOD_BATTERY_V, HANG, RESTARTS, Conditions, MakeTarget, Target
 from edgar_sim.model.builtins.usb import CTRL_C
 from edgar_sim.physics.sensor import Counts
 from edgar_sim.rp2040.pico import Pico
@@ -25,6 +27,7 @@ from edgar_sim.rp2040.pico import Pico
 _READ_CONSOLE_EVERY_MS = 5  # the resolution of print times
 _TRACEBACK_WITHIN_MS = 50
 _MOST_UNREAD_BYTES = 1 << 20
+_MAY_MOVE_THRESHOLDS = (b"=", b"defaults", b"inject")
 
 
 def open_chip(choice: Choice) -> AbstractContextManager[MakeTarget]:
@@ -51,6 +54,9 @@ class ChipTarget(Target):
             )
         self._ring: RingReader | None = None
         self._booted_at_ms = -1.0
+        self._gauge = Gauge(probe, conditions.all_settings)
+        self._watch: ChipWatch | None = None
+        self._resets = 0
         image = build_image(runtime, conditions.stored_files, firmware)
         self.pico = Pico(
             image,
@@ -92,12 +98,14 @@ class ChipTarget(Target):
         self.pico.set_button(down)
 
     def set_input(self, gpio: int, level: int) -> None:
+        self.probe.asked_ms = self._now_ms
         self.pico.set_input(gpio, bool(level))
 
     def feed(self, counts: Counts) -> None:
         if self.probe.crash:
             raise self.probe.crash
         self._signal, self._signal_from_ms = counts.data, self._now_ms
+        self._gauge.hear(counts, self._now_ms)
         end_ms = self._now_ms + len(counts)
         while self._now_ms < end_ms:
             step_ms = min(end_ms - self._now_ms, _READ_CONSOLE_EVERY_MS)
@@ -107,10 +115,23 @@ class ChipTarget(Target):
             if self._on:
                 self._collect_events()
                 self._collect_prints()
+            if self._watch:
+                self._watch.look(self._now_ms)
+
+    def sync(self) -> None:
+        if self._watch:
+            self._watch.look(self._now_ms, is_last=True)
+        self._gauge.time_flames()
 
     def write(self, data: bytes) -> None:
         if self._on:
+            self.probe.asked_ms = self._now_ms
             self._at_repl |= CTRL_C in data
+            if self._at_repl:
+                self._watch = None
+            if any(word in data for word in _MAY_MOVE_THRESHOLDS):
+                gauge = self._gauge
+                gauge.thresholds_hold_until_ms = min(gauge.thresholds_hold_until_ms, self._now_ms)
             self.pico.console.write(data)
 
     def unread(self) -> bytearray:
@@ -123,17 +144,26 @@ class ChipTarget(Target):
                 self.probe.pin_is_driven(gpio)
 
     def finish(self) -> None:
+        self.sync()
         self.sync_pins()
-        self._on = False
+        self._on, self._watch = False, None
         self.pico.power_off()
 
     def _collect_events(self) -> None:
         booted_at_ms, ram = self.pico.booted_at_ms, self.pico.ram
+        if self.pico.watchdog_resets > self._resets:
+            self._resets, self._watch = self.pico.watchdog_resets, None
+            cause = "watchdog" if self.pico.watchdog_timeouts else "reset"
+            self.probe.restarted(booted_at_ms, RESTARTS[cause])
         if not self._ring or self._ring.is_stale or booted_at_ms != self._booted_at_ms:
             self._booted_at_ms = booted_at_ms
             self._ring = RingReader.find(ram) if ram and self._event_names else None
         for ticks_ms, name in self._ring.new_events(self._event_names) if self._ring else ():
             self.probe.event(min(round(booted_at_ms) + ticks_ms, self._now_ms - 1), name)
+            if name == "ready" and not self._watch:
+                self._watch = ChipWatch(self.pico, self._gauge, self._now_ms)
+            elif name == "wake" and self._watch:
+                self._watch.has_woken = True
 
     def _collect_prints(self) -> None:
         data = self.pico.console.read()
@@ -143,19 +173,24 @@ class ChipTarget(Target):
         heard = self._unfinished_line + text
         self._unfinished_line = heard.rpartition("\n")[2][-len(TRACEBACK) :]
         if "soft reboot" in heard:
+            self.probe.restarted(t_ms, RESTARTS["soft reset"])
+            self._watch = None
             self._at_repl, heard = False, heard.rpartition("soft reboot")[2]
         crash = HANG if self.pico.watchdog_timeouts and not self.survives_crashes else ""
         if TRACEBACK in heard and not (self._at_repl or self.survives_crashes):
+            self._watch = None
             self.pico.run(_TRACEBACK_WITHIN_MS)
             rest = self._decode(self.pico.console.read())
             text += rest
             crash = traceback_in(heard + rest)
-        self.probe.print(t_ms, without_repl_banner(text))
+        self.probe.print(t_ms, without_repl_noise(text))
         if crash:
             self.finish()
             raise self.probe.crashed(t_ms, f"the firmware crashed on the emulated chip:\n{crash}")
 
     def _sensor_counts(self, t_ms: float) -> int:
+        if self._watch:
+            self._watch.sensor_was_read(t_ms)
         index = min(max(int(t_ms) - self._signal_from_ms, 0), len(self._signal) - 1)
         gate = self._pins["sensor_power_pin"]  # high is off
         return 0 if gate is not None and self.probe.pin_duties.get(gate) else self._signal[index]

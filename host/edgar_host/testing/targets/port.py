@@ -1,41 +1,66 @@
 """The serial target: a dragon on a port, with the simulated sensor's samples injected."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+
+import serial
 
 from edgar_firmware.play import SAMPLE_MS
 from edgar_hardware.errors import DeviceError, UnsupportedError
 from edgar_hardware.firmware import PIN_READINGS
 from edgar_hardware.rp2040 import FULL_DUTY, ticks_diff
-from edgar_host.device.link import injection
-from edgar_host.device.link.client import Client, connect
+from edgar_host.device.link import injection, ports
+from edgar_host.device.link.client import Client
 from edgar_host.device.link.lockstep import Lockstep
-from edgar_host.device.link.post_mortem import last_events
+from edgar_host.device.link.post_mortem import has_restarted, last_events, where_he_hangs
 from edgar_host.device.link.protocol import (
     REFLASH,
     TRACEBACK,
     DragonEvent,
+    Reply,
     traceback_in,
-    without_repl_banner,
+    without_repl_noise,
 )
 from edgar_host.testing.targets.kinds import Choice
+from edgar_sim.harness.gauge import Gauge
 from edgar_sim.harness.probe import Probe
-from edgar_sim.harness.target import READY_AFTER_MS, Conditions, MakeTarget, Target
+from edgar_sim.harness.target import HANG, READY_AFTER_MS, Conditions, MakeTarget, Target
 from edgar_sim.physics.sensor import Counts
+
+_BACK_WITHIN_S = 5  # after a reset
 
 
 @contextmanager
 def open_port(choice: Choice) -> Iterator[MakeTarget]:
-    with connect(choice.port) as client, ExitStack() as targets:
+    board = ports.find_board(choice.port)
+    with ports.open_port(board.port) as port, ExitStack() as targets:
+        client = Client(port)
+        try:
+            client.greet()
+        except DeviceError:
+            if client.lost and (traceback := where_he_hangs(client)):
+                raise DeviceError(f"{port.port}: it hung; Ctrl-C gave\n{traceback}") from None
+            raise
         targets.callback(_release, client)
 
         def make_target(probe: Probe, conditions: Conditions) -> PortTarget:
-            target = PortTarget(probe, conditions, client)
+            target = PortTarget(probe, conditions, client, partial(_reopen, port, board))
             targets.callback(target.abandon)
             return target
 
         yield make_target
+
+
+def _reopen(port: serial.Serial, board: ports.SerialDevice) -> None:
+    """A reset takes a board off USB, and may bring it back under another name."""
+    if board.serial_number:
+        port.close()
+        with suppress(DeviceError, OSError):
+            with ports.open_again(board, _BACK_WITHIN_S) as found:
+                port.port = found.port
+            port.open()
 
 
 def _release(client: Client) -> None:
@@ -55,10 +80,17 @@ class PortTarget(Target):
     Using the console hands the board back to its own sensor and clock, until the switch-off.
     """
 
-    def __init__(self, probe: Probe, conditions: Conditions, client: Client) -> None:
+    def __init__(
+        self, probe: Probe, conditions: Conditions, client: Client, reopen: Callable[[], None]
+    ) -> None:
         self.probe = probe
         self._conditions = conditions
         self._client = client
+        self._reopen = reopen
+        self._gauge = Gauge(probe, conditions.all_settings)
+        self._lags_ms: dict[float, float] = {}  # of flames, within their samples
+        self._heap: Reply | None = None  # the last one
+        self._growth_bytes = 0
         client.identify()
         identity = client.ask("id")
         probe.firmware_build = identity.fields.get("build")
@@ -94,6 +126,7 @@ class PortTarget(Target):
                 f"{self._client.port.port}: since `serial` was used he plays from his own sensor; "
                 "switch him off and on first, or use the target model"
             )
+        self._gauge.hear(counts, self._now_ms)
         if self._ready_ms is not None:
             first = self._ready_ms + (len(self._samples) + 1) * self._sample_ms - self._now_ms
             self._samples.extend(counts[first :: self._sample_ms].tolist())
@@ -113,7 +146,7 @@ class PortTarget(Target):
                 self._play_from_the_start(self._ready_ms)
         except DeviceError as error:
             self.abandon()
-            self._error = self._as_crash(self._ready_ms) or error
+            self._error = self._as_crash(self._ready_ms) or self._as_hang() or error
             raise self._error from None
         self._synced_ms = self._now_ms
 
@@ -174,6 +207,8 @@ class PortTarget(Target):
             self._collect_prints(ready_ms)
             self._lockstep = Lockstep(self._client, self._sample_ms)
             self._lockstep.start(self._conditions.changed_settings)
+            self._heap, self._growth_bytes = None, 0
+            self._measure(self._lockstep, ready_ms)
         lockstep = self._lockstep
 
         def collect_prints() -> None:
@@ -185,7 +220,21 @@ class PortTarget(Target):
             if self.probe.record and "pins" in self._commands:
                 self._read_pins()
             if lockstep.taken == len(self._samples):
+                self._measure(lockstep, ready_ms)
                 return
+
+    def _measure(self, lockstep: Lockstep, ready_ms: int) -> None:
+        """By the firmware's own clock. Growth across a pause in sampling is left out."""
+        if "timing" not in self._commands:
+            return
+        timing = lockstep.ask("timing").integer
+        self._gauge.gap(ready_ms + timing("gap_at_ms"), timing("gap_us") / 1000, self._sample_ms)
+        self._lags_ms[ready_ms + timing("flame_at_ms")] = timing("flame_us") / 1000
+        self._gauge.time_flames(self._lags_ms)
+        before, self._heap = self._heap, lockstep.ask("heap")
+        if before and before.integer("starts") == self._heap.integer("starts"):
+            self._growth_bytes += self._heap.integer("bytes") - before.integer("bytes")
+        self._gauge.heap(self._taken_ms, self._growth_bytes)
 
     def _play_from_the_start(self, ready_ms: int) -> None:
         self._client.take_text()
@@ -214,7 +263,8 @@ class PortTarget(Target):
 
     def _read_pins(self) -> None:
         if self._lockstep:
-            duties = dict.fromkeys(self.probe.pin_duties, 0.0) | self._lockstep.pin_duties()
+            driven = self._lockstep.ask("pins").pin_duties()
+            duties = dict.fromkeys(self.probe.pin_duties, 0.0) | driven
             for gpio in duties.keys() - set(self._conditions.outputs.values()):
                 self.probe.pin_is_driven(gpio)
                 self.probe.pin(self._taken_ms, gpio, duties[gpio])
@@ -224,8 +274,25 @@ class PortTarget(Target):
         text = self._client.take_text()
         self._text_tail = self._text_tail[-len(TRACEBACK) :] + text
         self.probe.print(t_ms, text)
+        if self._client.text_was_dropped:
+            self._client.text_was_dropped = False
+            message = f"the firmware printed too much at once, and some before {t_ms} ms is lost"
+            self.probe.warn(t_ms, "output-dropped", message)
         if TRACEBACK in self._text_tail:
             raise DeviceError(TRACEBACK)
+
+    def _as_hang(self) -> DeviceError | None:
+        if self._client.lost:
+            self._reopen()
+        if has_restarted(self._client):
+            why = f"{HANG}, or else it reset itself"
+            self.probe.restarted(self._taken_ms, "his watchdog or machine.reset()")
+        elif self._client.lost and (traceback := where_he_hangs(self._client)):
+            why = f"it hung, and Ctrl-C gave\n{traceback}"
+        else:
+            return None
+        port = self._client.port.port
+        return self.probe.crashed(self._taken_ms, f"the firmware crashed on {port}:\n{why}")
 
     def _as_crash(self, ready_ms: int) -> DeviceError | None:
         """Return the firmware crash that ended the injection, or None if there was none."""
@@ -243,7 +310,7 @@ class PortTarget(Target):
         t_ms = max(self._taken_ms, self._reported_ms)
         # A second traceback is only that of the main loop giving up, or of our Ctrl-C.
         wanted = 1 if TRACEBACK in self._text_tail else 2
-        self.probe.print(t_ms, without_repl_banner(TRACEBACK.join(rest.split(TRACEBACK)[:wanted])))
+        self.probe.print(t_ms, without_repl_noise(TRACEBACK.join(rest.split(TRACEBACK)[:wanted])))
         return self.probe.crashed(
             t_ms,
             f"the firmware crashed on {client.port.port}:\n{traceback_in(self._text_tail + rest)}",

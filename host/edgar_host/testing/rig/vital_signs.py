@@ -1,0 +1,65 @@
+"""Tell from the dragon's pins alone whether he has restarted, and whether he may be asleep."""
+
+import math
+from bisect import bisect_right
+
+from edgar_firmware.play.voice import GREETING, NOTE_MS
+from edgar_host.testing.rig.lines import Change
+
+_NOTES = 4  # of a greeting, by which it is known
+_SAME_PITCH_WITHIN = 0.04
+_SHORTEST_IDLE_MS = 1900  # the rig cannot ask for his `idle_s`, and has users store 2
+_SHORTEST_BOOT_MS = 150
+
+
+class VitalSigns:
+    """From one switch-on. Times are the rig's, which include the pauses of a test."""
+
+    def __init__(self, on_ms: float) -> None:
+        self.on_magnet = False
+        self.greeted_ms: float | None = None
+        self._active_ms = on_ms
+        self._sensor_is_on = True
+        self._sounds = [Change(on_ms, 0, 0)]
+        self._onsets_ms: list[float] = []  # of tunes that are not yet known
+        self._greeting: list[float] = list(GREETING[:_NOTES])
+
+    def see(self, line: str, change: Change) -> None:
+        if line == "sound":
+            if change.duty and not self._sounds[-1].duty:
+                self._onsets_ms.append(change.t_ms)
+                self.greeted_ms = self.greeted_ms or change.t_ms
+            self._sounds.append(change)
+        elif line == "test point":
+            self.on_magnet, self._active_ms = bool(change.duty), change.t_ms
+        elif line == "sensor supply":
+            self._sensor_is_on = bool(change.duty)
+
+    def may_sleep(self, t_ms: float) -> bool:
+        """Without a switch in the sensor's supply, no pin shows it."""
+        return not self._sensor_is_on or t_ms - self._active_ms >= _SHORTEST_IDLE_MS
+
+    def could_have_booted(self, t_ms: float) -> bool:
+        """Since the test point last changed."""
+        return t_ms - self._active_ms >= _SHORTEST_BOOT_MS
+
+    def greeted_again_ms(self, now_ms: float) -> float | None:
+        """A fork's own greeting is learnt, unless a magnet has cut it short."""
+        while self._onsets_ms and self._onsets_ms[0] + _NOTES * NOTE_MS <= now_ms:
+            onset_ms = self._onsets_ms.pop(0)
+            tune = [self._hz(onset_ms + (note + 0.5) * NOTE_MS) for note in range(_NOTES)]
+            if onset_ms == self.greeted_ms:
+                if self._active_ms < onset_ms and not self.on_magnet and len(set(tune)) > 1:
+                    self._greeting = tune
+            elif all(map(_is_same_pitch, tune, self._greeting)):
+                return onset_ms
+        if not self._onsets_ms:
+            del self._sounds[:-1]
+        return None
+
+    def _hz(self, t_ms: float) -> float:
+        return self._sounds[bisect_right(self._sounds, t_ms, key=lambda each: each.t_ms) - 1].hz
+
+
+def _is_same_pitch(a_hz: float, b_hz: float) -> bool:
+    return math.isclose(a_hz, b_hz, rel_tol=_SAME_PITCH_WITHIN)
