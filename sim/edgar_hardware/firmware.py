@@ -1,6 +1,7 @@
 """The firmware's files, as both the model and a board get them: ours, or a fork's."""
 
 import ast
+import codecs
 import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -105,8 +106,7 @@ def _read(
                 f"{contents.data[path]}: it was not compiled for this MicroPython; "
                 "use its .py, or compile that with mpy-cross 1.25"
             )
-    # A checkout with Windows line ends is the same build.
-    sources = {path: files[path].read_bytes().replace(b"\r\n", b"\n") for path in sorted(files)}
+    sources = {path: _plain(files[path].read_bytes()) for path in sorted(files)}
     digest = hashlib.sha256()
     for path, source in (sources | data).items():
         digest.update(f"{path} {len(source)}\n".encode() + source)
@@ -115,6 +115,11 @@ def _read(
         unstamped = edgar_firmware.BUILD.encode()
         sources[stamped] = sources[stamped].replace(unstamped, build.encode())
     return Firmware(build, sources, files, package, name, data, contents.left_out)
+
+
+def _plain(source: bytes) -> bytes:
+    """As saved on Windows it is the same build. MicroPython would stumble over the BOM."""
+    return source.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
 
 @cache

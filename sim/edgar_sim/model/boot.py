@@ -30,7 +30,8 @@ from edgar_sim.model.builtins.rp2 import rp2_module
 from edgar_sim.model.builtins.usb import CTRL_C, Cable, Console
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.model.core import Core, Halt
-from edgar_sim.model.loader import LOOP_HOOK, Loader
+from edgar_sim.model.dialect import LOOP_HOOK
+from edgar_sim.model.loader import Loader
 from edgar_sim.model.repl import serve_repl
 
 # The firmware itself spends the last millisecond, waiting for its sensor.

@@ -1,26 +1,21 @@
 """Import the firmware's sources afresh, with access to the stand-in modules only."""
 
-import __future__
-
-import ast
 import builtins
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from importlib.util import resolve_name
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from edgar_hardware.firmware import MAIN_FILE
-from edgar_sim.model.builtins import NotModelledError
-
-LOOP_HOOK = "__count_loop_turn__"
+from edgar_sim.model.builtins import NotModelledError, types
+from edgar_sim.model.dialect import compiled
 
 # MicroPython's, and `breakpoint` for the debugger.
 _BUILTIN_NAMES = """
     __build_class__ abs all any bin bool breakpoint bytearray bytes callable chr classmethod compile
-    complex delattr dict dir divmod enumerate eval exec filter float frozenset getattr globals
-    hasattr hash hex id int isinstance issubclass iter len list locals map max memoryview min next
+    complex delattr dict dir divmod enumerate eval exec filter float frozenset globals
+    hash hex id int isinstance issubclass iter len list locals map max memoryview min next
     object oct ord pow property range repr reversed round set setattr slice sorted staticmethod str
     sum super tuple type zip Ellipsis NotImplemented
     ArithmeticError AssertionError AttributeError BaseException EOFError Exception GeneratorExit
@@ -34,25 +29,6 @@ _ONLY_ON_THE_CHIP = """
     uasyncio vfs
 """
 _SEARCH_PATH = ("", "lib/")
-
-
-@lru_cache(maxsize=256)
-def _compiled(file_name: str, source: bytes) -> CodeType:
-    tree = ast.parse(source, file_name)
-    for loop in ast.walk(tree):
-        if isinstance(loop, ast.While) and not _yields(loop):
-            hook = ast.Call(ast.Name(LOOP_HOOK, ast.Load()), [], [])
-            loop.body.insert(
-                0, ast.fix_missing_locations(ast.copy_location(ast.Expr(hook), loop.test))
-            )
-    flags = __future__.annotations.compiler_flag  # MicroPython never evaluates annotations
-    code: CodeType = compile(tree, file_name, "exec", flags=flags, dont_inherit=True)
-    return code
-
-
-def _yields(loop: ast.While) -> bool:
-    """Whether a loop yields. If so it needs no hook, which would slow the sample path."""
-    return any(isinstance(getattr(each, "value", None), ast.Yield) for each in loop.body)
 
 
 class Loader:
@@ -70,14 +46,14 @@ class Loader:
         self._sources = sources
         self._files = files
         self._stand_ins = stand_ins
-        self._builtins = {**_BUILTINS, **extra_builtins, "__import__": self._import}
+        self._builtins = _BUILTINS | types.BUILTINS | {**extra_builtins, "__import__": self._import}
 
     def run_main(self) -> None:
         self._execute("__main__", MAIN_FILE)
 
     def run_line(self, line: bytes) -> None:
         """As typed at the REPL, among main.py's names."""
-        exec(_compiled("<stdin>", line), vars(self.modules["__main__"]))
+        exec(compiled("<stdin>", line), vars(self.modules["__main__"]))
 
     def _import(
         self,
@@ -133,7 +109,7 @@ class Loader:
         package = name if path.endswith("/__init__.py") else name.rpartition(".")[0]
         vars(module).update(__builtins__=self._builtins, __file__=file_name, __package__=package)
         try:
-            exec(_compiled(file_name, self._sources.get(path, b"")), vars(module))
+            exec(compiled(file_name, self._sources.get(path, b"")), vars(module))
         except ImportError:
             if path != MAIN_FILE:
                 del self.modules[name]  # or a second try would seem to succeed

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from edgar_firmware.play import SAMPLE_MS
+from edgar_hardware.compiler import check_compiles
 from edgar_hardware.flash_files import Flash, make_image
 from edgar_sim.harness.energy import Energy
 from edgar_sim.harness.gauge import warn_of_gap
@@ -51,6 +52,7 @@ class ModelTarget(Target):
         self._firmware = conditions.firmware
         if sources:
             self._firmware = replace(self._firmware, sources=sources)
+        check_compiles(self._firmware.sources)
         self._halt: Callable[[], object] = bool
 
     def switch(self, on: bool) -> None:

@@ -2,14 +2,8 @@
 
 import hashlib
 import json
-import subprocess
-import tempfile
-from functools import cache
-from pathlib import Path
 
-import mpy_cross
-
-from edgar_hardware.errors import InputError
+from edgar_hardware.compiler import compile_module
 from edgar_hardware.firmware import MAIN_FILE, Firmware, load_firmware
 from edgar_hardware.firmware_folder import RECEIPT_FILE
 
@@ -27,7 +21,9 @@ def firmware_bundle(firmware: Firmware | None = None) -> dict[str, bytes]:
         if path == MAIN_FILE:  # MicroPython starts only from source
             bundle[path] = source
         else:
-            bundle[path.removesuffix(".py") + ".mpy"] = _compile(path, source)
+            # MicroPython ignores the padding.
+            padded = compile_module(path, source).ljust(_INLINE_BYTES + 1, b"\0")
+            bundle[path.removesuffix(".py") + ".mpy"] = padded
     receipt = {path: digest(data) for path, data in bundle.items() if not is_package_module(path)}
     if receipt != standard_receipt():
         bundle[RECEIPT_FILE] = json.dumps(receipt).encode()
@@ -50,17 +46,3 @@ def standard_receipt() -> dict[str, str]:
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-@cache
-def _compile(path: str, source: bytes) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        given, made = Path(folder, "module.py"), Path(folder, "module.mpy")
-        given.write_bytes(source)
-        # -s keeps the scratch folder's name out of the output, so that builds repeat exactly.
-        arguments = ("-march=armv6m", "-s", path.removeprefix("lib/"), "-o", str(made), str(given))
-        compiler = mpy_cross.run(*arguments, stderr=subprocess.PIPE, text=True)
-        _, stderr = compiler.communicate()
-        if compiler.returncode:
-            raise InputError(f"firmware/{path}: MicroPython cannot compile it:\n{stderr}")
-        return made.read_bytes().ljust(_INLINE_BYTES + 1, b"\0")  # MicroPython ignores the rest

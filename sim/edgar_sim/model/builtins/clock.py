@@ -84,9 +84,8 @@ def micropython_module(core: Core, kbd_intr: Callable[[int], None]) -> ModuleTyp
 
     return module(
         "micropython",
-        "RingIO asm_thumb heap_lock heap_unlock mem_info opt_level qstr_info stack_use viper",
+        "RingIO heap_lock heap_unlock mem_info opt_level qstr_info stack_use",
         const=unchanged,
-        native=unchanged,
         alloc_emergency_exception_buf=lambda _size: None,
         kbd_intr=kbd_intr,
         schedule=schedule,

@@ -7,9 +7,10 @@ from importlib import import_module
 from types import ModuleType
 
 from edgar_sim.model.builtins import module, require_int
+from edgar_sim.model.builtins.formats import re_module, struct_module
+from edgar_sim.model.builtins.types import array
 
 _FROM_CPYTHON = {
-    "array": "array",
     "binascii": "a2b_base64 b2a_base64 crc32 hexlify unhexlify",
     "cmath": "cos e exp log log10 phase pi polar rect sin sqrt",
     "hashlib": "sha1 sha256",
@@ -19,8 +20,6 @@ _FROM_CPYTHON = {
     "math": """acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh degrees e erf erfc exp
         expm1 fabs factorial floor fmod frexp gamma inf isclose isfinite isinf isnan ldexp lgamma
         log log10 log2 modf nan pi pow radians sin sinh sqrt tan tanh tau trunc""",
-    "re": "compile match search sub",
-    "struct": "calcsize pack pack_into unpack unpack_from",
 }
 # Linux's numbers, whatever the host's are.
 _ERRNO = {
@@ -97,6 +96,7 @@ def _subset(name: str, members: str) -> ModuleType:
 
 LIBRARY: dict[str, Callable[[], object]] = {
     **{name: partial(_subset, name, members) for name, members in _FROM_CPYTHON.items()},
+    "array": lambda: module("array", array=array),
     "collections": lambda: module(
         "collections", OrderedDict=OrderedDict, deque=_deque, namedtuple=namedtuple
     ),
@@ -110,4 +110,6 @@ LIBRARY: dict[str, Callable[[], object]] = {
         **dict.fromkeys(("collect", "disable", "enable"), lambda: None),
     ),
     "random": _random,
+    "re": re_module,
+    "struct": struct_module,
 }
