@@ -14,6 +14,7 @@ class TraceWriter:
     """The dragon's settings go into a third column of the first row."""
 
     def __init__(self, file: TextIO, settings: Mapping[str, int | None], usb_power: bool) -> None:
+        self.flush = file.flush
         self._rows = csv.writer(file, lineterminator="\n")
         self._rows.writerow((TIME, COUNTS, SETTINGS))
         self._note = format_assignments(with_names(settings)) + f" {ON_USB}" * usb_power

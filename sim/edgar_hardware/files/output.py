@@ -1,11 +1,13 @@
 """Write a file completely or not at all."""
 
+import io
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 from edgar_hardware.errors import InputError
 
@@ -32,6 +34,30 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.replace(final)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+class GrowingFile(io.StringIO):
+    """Each `flush` adds what was written to `path`, so that not even a kill loses a recording.
+
+    The first one replaces the file. A place that cannot be written is refused at once.
+    """
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._path = path
+        self._unplaced = ExitStack()
+        self._file = self._unplaced.enter_context(replacing(path))
+
+    def flush(self) -> None:
+        with writing(self._path), self._file.open("ab") as file:
+            file.write(self.getvalue().encode())
+        self._unplaced.close()
+        self._file = self._path
+        self.seek(0)
+        self.truncate()
+
+    def __exit__(self, *error: Any) -> None:
+        self._unplaced.__exit__(*error)
 
 
 @contextmanager

@@ -34,6 +34,7 @@ def read_text(path: Path, limit_bytes: int) -> str:
             f"{path}: larger than the limit of {limit_bytes // 2**20} MiB; split or shorten it"
         )
     text = _decode(data).rstrip("\x1a")  # DOS tools end a file with Ctrl-Z
+    del data  # a long trace is large
     if any(character in text for character in _CONTROL_CHARACTERS):
         raise InputError(f"{path}: this is a binary or damaged file; save it as plain UTF-8 text")
     if not text or text.isspace():

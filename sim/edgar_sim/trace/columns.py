@@ -3,9 +3,10 @@
 import csv
 import io
 import re
+import zlib
 from array import array
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -18,8 +19,9 @@ from edgar_sim.physics.field import Floats
 PADDING = ' \t"'
 
 _ROWS_AT_ONCE = 500
+_CHARACTERS_AT_ONCE = 1 << 16
 _LONGEST_CELL = 64
-_PLAIN_INTEGERS = re.compile(r"(?:[0-9]{1,15}+ )*+")
+_PLAIN_INTEGERS = re.compile(r"(?:[0-9]{1,15}+\0)*+")
 _COULD_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 # By decimal mark: a number, with an exponent or with its thousands set apart.
 _NUMBER = {
@@ -32,11 +34,27 @@ _NUMBER = {
 }
 
 
+class Cells:
+    """Kept in compressed batches: a string for each of millions of cells would fill the memory."""
+
+    def __init__(self) -> None:
+        self._batches: list[bytes] = []
+
+    def add(self, cells: Iterable[str]) -> None:
+        self._batches.append(zlib.compress("\0".join(cells).encode(), 1))
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(batch.split("\0") for batch in self.joined())
+
+    def joined(self) -> Iterator[str]:
+        return (zlib.decompress(batch).decode() for batch in self._batches)
+
+
 class Column(NamedTuple):
     """One cell for each row that is not empty, and the line on which that row ends."""
 
     name: str
-    cells: list[str]
+    cells: Cells
     lines: Sequence[int]
 
     def refusal(self, row: int, problem: str) -> InputError:
@@ -83,15 +101,19 @@ def read_columns(
     text: str, header_line: int, delimiter: str, width: int, places: dict[str, int]
 ) -> dict[str, Column]:
     """The columns at `places`, from below a header that has `width` names."""
-    body = "".join(text.split("\n", header_line)[header_line:])
-    if body.count(delimiter) + body.count("\n") + 2 > limits.TRACE_CELLS:
+    start = 0
+    for _ in range(header_line):
+        start = text.find("\n", start) + 1 or len(text)
+    line_ends = text.count("\n", start)
+    if text.count(delimiter, start) + line_ends + 2 > limits.TRACE_CELLS:
         raise InputError(f"more than the limit of {limits.TRACE_CELLS} cells; split or shorten it")
-    last_line = header_line + body.count("\n") + 2  # an empty one, unless a quote is left open
-    file = io.TextIOWrapper(io.BytesIO(f"{body}\n\n".encode()), "utf-8", newline="\n")
-    reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
+    last_line = header_line + line_ends + 2  # an empty one, unless a quote is left open
+    reader = csv.reader(
+        chain.from_iterable(_lines(text, start)), delimiter=delimiter, skipinitialspace=True
+    )
     layout = _Layout(delimiter, width, delimiter == "," and width - 1 not in places.values())
-    lines, line = array("L"), header_line
-    columns = {name: Column(name, [], lines) for name in places}
+    lines, line = array("I"), header_line
+    columns = {name: Column(name, Cells(), lines) for name in places}
     old_limit = csv.field_size_limit(limits.TRACE_BYTES)
     try:
         while rows := list(islice(reader, _ROWS_AT_ONCE)):
@@ -100,8 +122,8 @@ def read_columns(
                 lines.extend(range(above + 1, line + 1))
             else:
                 rows = list(layout.tidied(rows, above, last_line, lines))
-            for name, place in places.items():
-                columns[name].cells.extend(map(itemgetter(place), rows))
+            for name, place in places.items() if rows else ():
+                columns[name].cells.add(map(itemgetter(place), rows))
     finally:
         csv.field_size_limit(old_limit)
     if not lines:
@@ -109,26 +131,44 @@ def read_columns(
     return columns
 
 
+def _lines(text: str, start: int) -> Iterator[io.StringIO]:
+    """The text from `start` and two line ends more, in pieces of whole lines."""
+    while end := text.find("\n", start + _CHARACTERS_AT_ONCE) + 1:
+        yield io.StringIO(text[start:end])
+        start = end
+    yield io.StringIO(text[start:] + "\n\n")
+
+
 def parse_numbers(column: Column, delimiter: str, whole: bool = False) -> Floats:
     """Parse a column's cells. `whole` means that integers are expected."""
-    cells = column.cells
-    joined = " ".join(cells) + " "
-    if joined.count(" ") == len(cells) and _PLAIN_INTEGERS.fullmatch(joined):  # as we record them
-        return np.fromstring(joined, np.int64, sep=" ").astype(float)
-    for row, cell in enumerate(cells):
-        cells[row] = cell.strip(PADDING)
-        if len(cells[row]) > _LONGEST_CELL:
-            raise column.refusal(row, f"{quoted(cells[row])} is too long a number; correct it")
+    numbers, row = np.empty(len(column.lines)), 0
+    for joined in column.cells.joined():
+        if not _PLAIN_INTEGERS.fullmatch(joined + "\0"):  # as we record them
+            return np.fromiter(_typed_numbers(column, delimiter, whole), float, len(numbers))
+        batch = np.fromstring(joined.replace("\0", " "), np.int64, sep=" ")
+        numbers[row : row + len(batch)] = batch
+        row += len(batch)
+    return numbers
+
+
+def _typed_numbers(column: Column, delimiter: str, whole: bool) -> Iterator[float]:
     mark = _decimal_mark(column, delimiter, whole)
-    for row, cell in enumerate(cells):
+    plain = str.maketrans(mark, ".", ".,' ".replace(mark, ""))
+    for row, cell in _trimmed(column):
         if not _NUMBER[mark].fullmatch(cell):
             raise column.refusal(
                 row,
                 f"{quoted(cell)} is not a plain number with {mark!r} as its decimal mark; "
                 "correct it",
             )
-    plain = str.maketrans(mark, ".", ".,' ".replace(mark, ""))
-    return np.fromiter((float(cell.translate(plain)) for cell in cells), float, len(cells))
+        yield float(cell.translate(plain))
+
+
+def _trimmed(column: Column) -> Iterator[tuple[int, str]]:
+    for row, padded in enumerate(column.cells):
+        if len(cell := padded.strip(PADDING)) > _LONGEST_CELL:
+            raise column.refusal(row, f"{quoted(cell)} is too long a number; correct it")
+        yield row, cell
 
 
 def _holds_rows(row: list[str], delimiter: str) -> bool:
@@ -136,8 +176,8 @@ def _holds_rows(row: list[str], delimiter: str) -> bool:
 
 
 def _decimal_mark(column: Column, delimiter: str, whole: bool) -> str:
-    ambiguous_row = None
-    for row, cell in enumerate(column.cells):
+    ambiguous_row, ambiguous = 0, ""
+    for row, cell in _trimmed(column):
         at = max(cell.rfind("."), cell.rfind(","))
         if at < 0:
             continue
@@ -145,15 +185,15 @@ def _decimal_mark(column: Column, delimiter: str, whole: bool) -> str:
             return "," if cell[at] == "." else "."
         if not _COULD_BE_THOUSANDS.fullmatch(cell):
             return cell[at]
-        ambiguous_row = row if ambiguous_row is None else ambiguous_row
-    if ambiguous_row is None:
+        if not ambiguous:
+            ambiguous_row, ambiguous = row, cell
+    if not ambiguous:
         return "."
-    ambiguous = column.cells[ambiguous_row]
     mark = "." if "." in ambiguous else ","
     # With the file's own decimal mark on every row, it is a fixed format and no grouping. Among
     # whole numbers, 2.000 may still be two thousand.
     is_native = (delimiter, mark) in ((",", "."), (";", ","))
-    if is_native and not whole and all(mark in cell or cell == "0" for cell in column.cells):
+    if is_native and not whole and all(mark in cell or cell == "0" for _, cell in _trimmed(column)):
         return mark
     remedy = "as whole counts, not volts" if whole else "with fewer than three decimals"
     raise column.refusal(

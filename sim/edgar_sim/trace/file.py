@@ -4,6 +4,7 @@ import csv
 import re
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from operator import indexOf
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,8 @@ _HEADER_WITHIN_LINES = 50
 _LONGEST_HEADER = 10_000
 _LATEST_MS = 1e13  # a Unix time in milliseconds still fits
 _ROW_OF_NUMBERS = re.compile(r'[\s"]*[-+.]?\d.*[,;\t|][\s"]*[-+.]?\d')
+_HOLDS_A_NUMBER = re.compile(r'[,;\t|][\s"]*[-+.]?\d[\d.eE+-]*[\s"]*([,;\t|]|$)')  # as units do
+_SCOPE_HEADER = re.compile(r"\bstart\W+increment\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,13 @@ def load_trace(path: Path, firmware: Firmware | None = None) -> Trace:
         names = [name for name in (TIME, COUNTS, SETTINGS) if name in header]
         places = {name: header.index(name) for name in names}
         columns = read_columns(text, header_line, delimiter, len(header), places)
+        del text  # a long trace is large
         times_ms = parse_numbers(columns[TIME], delimiter)
         counts = parse_numbers(columns[COUNTS], delimiter, whole=True)
         _check_values(times_ms, counts, columns)
         if SETTINGS in columns:
             conditions = _as_recorded(columns[SETTINGS], conditions)
-    return Trace(path.name, times_ms, counts.astype(np.uint16), conditions)
+    return Trace(path.name, times_ms, _as_counts(counts), conditions)
 
 
 def _find_header(text: str) -> tuple[int, str, list[str]]:
@@ -75,17 +79,28 @@ def _header_remedy(top: list[str]) -> str:
     headers = [line for line in above if re.search(r"[^\W\d]", line)]
     if not headers:
         return f"put the line {TIME},{COUNTS} first"
-    line = headers[-1][:_LONGEST_HEADER]
+    if _SCOPE_HEADER.search(headers[0]):
+        return (
+            f"it has no time column, only a start and an increment, so add the column {TIME}, with "
+            f"the row's number times the increment, and name the sensor's column {COUNTS}"
+        )
+    line = next((line for line in reversed(headers) if not _HOLDS_A_NUMBER.search(line)), None)
+    line = (line or headers[-1])[:_LONGEST_HEADER]
     delimiter = max(_DELIMITERS, key=line.count)
     names = [quoted(name.strip(PADDING)) for name in next(csv.reader([line], delimiter=delimiter))]
     found = ", ".join(names[:8]) + ", ..." * (len(names) > 8)
     return f"its columns are {found}, so rename those of the time and of the sensor"
 
 
+def _as_counts(numbers: Floats) -> Counts:
+    with np.errstate(invalid="ignore"):  # those out of range are refused
+        return numbers.astype(np.uint16)
+
+
 def _counts_remedy(counts: Floats) -> str:
     if counts.min() >= -0.5 and counts.max() <= 5.5:
         return f"these look like volts, so multiply them by {ADC_CODES / SUPPLY_V:.0f} and round"
-    if ADC_CODES <= np.median(counts) < 1 << 16:
+    if ADC_CODES <= np.median(counts[:: len(counts) // 1000 + 1]) < 1 << 16:
         return "these look like 16-bit counts, so divide them by 16 and round down"
     return "use whole numbers from 0 to 4095 (read_u16() >> 4)"
 
@@ -97,7 +112,7 @@ def _check_values(times_ms: Floats, counts: Floats, columns: dict[str, Column]) 
             raise columns[name].refusal(row, f"{values[row]:.15g} {problem}")
 
     refuse(
-        (counts < 0) | (counts >= ADC_CODES) | (counts != np.floor(counts)),
+        (counts < 0) | (counts >= ADC_CODES) | (counts != _as_counts(counts)),
         COUNTS,
         counts,
         f"is no 12-bit count; {_counts_remedy(counts)}",
@@ -109,13 +124,13 @@ def _check_values(times_ms: Floats, counts: Floats, columns: dict[str, Column]) 
         "is no possible time; count milliseconds from 0",
     )
     refuse(
-        np.diff(times_ms, prepend=0) < 0,
+        np.concatenate([[False], times_ms[1:] < times_ms[:-1]]),
         TIME,
         times_ms,
         "is earlier than the row before: time runs backwards; sort the rows by time",
     )
     refuse(
-        times_ms - times_ms[0] > limits.SIMULATED_MS,
+        times_ms > times_ms[0] + limits.SIMULATED_MS,
         TIME,
         times_ms,
         f"lies past the limit of {limits.SIMULATED_MS // 3_600_000} hours; shorten the trace",
@@ -127,7 +142,7 @@ def _as_recorded(column: Column, plain: Conditions) -> Conditions:
     for cell in dict.fromkeys(column.cells):  # a note that was filled down the column is read once
         note = cell.strip(PADDING).casefold()
         if note and note not in first_rows:
-            row = column.cells.index(cell)
+            row = indexOf(column.cells, cell)
             if first_rows:
                 raise column.refusal(
                     row,

@@ -35,15 +35,14 @@ def command(
         raise InputError(f"--seconds: {seconds:g} is out of range; use 0.01 to {longest_s}")
     length_ms = 1000 * (seconds or (longest_s if record else math.inf))
 
-    from edgar_hardware.files.output import replacing
+    from edgar_hardware.files.output import GrowingFile
     from edgar_host.device.diagnostics.monitor import Monitor
     from edgar_host.device.link.client import connect
 
     screen = _Screen()
     # The signals stay caught until the file is in place.
     with ExitStack() as signals, ExitStack() as stack:
-        scratch = stack.enter_context(replacing(record)) if record else None
-        file = stack.enter_context(scratch.open("w", encoding="ascii")) if scratch else None
+        file = stack.enter_context(GrowingFile(record)) if record else None
         monitor = Monitor(stack.enter_context(connect(port)), screen)
         interrupted = signals.enter_context(_catching_signals())
         outcome = monitor.run(file, length_ms, lambda: interrupted() or screen.closed)

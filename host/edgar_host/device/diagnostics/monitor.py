@@ -97,8 +97,9 @@ class Monitor:
     def _step(self, writer: TraceWriter | None, length_ms: float) -> None:
         outcome, stream = self._outcome, self._stream
         samples = [sample for sample in stream.take() if sample.t_ms < length_ms]
-        if writer:
+        if writer and samples:
             writer.write(samples)
+            writer.flush()
         outcome.samples += len(samples)
         if stream.dropped > outcome.dropped:
             self._screen.line(f"{stream.dropped - outcome.dropped} samples were dropped.")

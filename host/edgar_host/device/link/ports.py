@@ -53,9 +53,11 @@ def find_board(name: str | None) -> SerialDevice:
 def open_port(name: str | None) -> serial.Serial:
     """Open a port or pyserial URL for this program alone. Reads wait 50 ms at most."""
     port = find_board(name).port
+    # pyserial's RFC 2217 client refuses a write timeout; its socket has one of its own.
+    write_timeout_s = None if port.lower().startswith("rfc2217://") else _WRITE_TIMEOUT_S
     try:
         return serial.serial_for_url(
-            port, _BAUD, timeout=_READ_TIMEOUT_S, write_timeout=_WRITE_TIMEOUT_S, exclusive=True
+            port, _BAUD, timeout=_READ_TIMEOUT_S, write_timeout=write_timeout_s, exclusive=True
         )
     except ValueError as error:
         raise InputError(
@@ -103,6 +105,8 @@ def _only(boards: list[SerialDevice]) -> SerialDevice:
 
 
 def _explain_open_error(port: str, error: OSError) -> DeviceError:
+    if "://" in port:
+        return DeviceError(f"{port}: cannot open it ({error}); check that its server is running")
     if error.errno in (errno.EBUSY, errno.EAGAIN):
         return remedies.busy(port)
     if error.errno in (errno.EACCES, errno.EPERM):

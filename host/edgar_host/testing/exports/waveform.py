@@ -8,13 +8,14 @@ from vcd import VCDWriter
 
 from edgar_host.testing.exports.recording import Recording
 
-# name: kind, bits. PulseView shows the wires; GTKWave shows the numbers too.
+# name: kind, bits. PulseView shows the wires; GTKWave shows the numbers too. These are
+# reals, because libsigrok 0.5 skips those, and stops reading at a vector.
 _SIGNALS = {
     "power": ("wire", 1),
     "magnet": ("wire", 1),
     "flame": ("wire", 1),
     "sound": ("wire", 1),
-    "adc": ("integer", 12),
+    "adc": ("real", 64),
     "flame_duty": ("real", 64),
     "sound_hz": ("real", 64),
 }
