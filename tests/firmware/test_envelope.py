@@ -6,8 +6,9 @@ import pytest
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
+from edgar_sim import strategies
 from edgar_sim.cave.file import load_cave
-from edgar_sim.cave.layout import SIDES
+from edgar_sim.cave.layout import SIDES, Arrangement
 from edgar_sim.cave.playability import MOVE_LENGTHS, distance_to_path_mm
 from edgar_sim.physics import envelope
 from edgar_sim.physics.build import POLARITIES, Build
@@ -92,10 +93,13 @@ WEAKEST = envelope.vary_build(Build(), 1, -1, -1, -1, "north")
 LANDING_OFF_CENTRE = (("start", "D5"), Motion(aimed(["D5"], [(envelope.OFFSET_MM, 0)])))
 
 
+arrangements = strategies.arrangements().map(lambda keys: Arrangement(**keys))
+
+
 def check_envelope(sources=None, phases=tuple(Phase)):
     @example(CAVE.arrangements()[0], WEAKEST, ((0, 0), [LANDING_OFF_CENTRE]), 0)
     @settings(max_examples=EXAMPLES, phases=phases, report_multiple_bugs=False)
-    @given(st.sampled_from(CAVE.arrangements()), builds, routes(), st.integers(0, 2**32))
+    @given(arrangements, builds, routes(), st.integers(0, 2**32))
     def fires_match_the_geometry(arrangement, build, route, seed):
         origin_mm, moves = route
         burning = CAVE.burning(arrangement)
@@ -113,12 +117,25 @@ def test_fires_match_the_geometry_across_the_envelope():
     check_envelope()
 
 
+@settings(max_examples=EXAMPLES // 2)
+@given(strategies.arrangements(), strategies.builds(), strategies.routes())
+def test_a_slow_walk_finds_each_magnet_once(new_dragon, cave, build, route):
+    with new_dragon(**cave, **build) as dragon:
+        dragon.switch_on()
+        dragon.wait(500)
+        for field in route:
+            dragon.slide(field)
+            dragon.wait(300)
+            assert dragon.fire == dragon.burns(field)
+        assert len(dragon.times_ms("magnet_found")) == sum(map(dragon.burns, route))
+
+
 def check_landings_after_sleep(sources=None, phases=tuple(Phase)):
     to_the_next_magnet = (("A1", "A2", "B1"), Motion(aimed(["A2", "B1"], [(0, 0)] * 2), 1000))
 
     @settings(max_examples=EXAMPLES // 2, phases=phases, report_multiple_bugs=False)
     @example(CAVE.arrangements()[0], Build(), (CAVE.fields["A1"].at_mm, [to_the_next_magnet]), 0)
-    @given(st.sampled_from(CAVE.arrangements()), builds, routes(), st.integers(0, 2**32))
+    @given(arrangements, builds, routes(), st.integers(0, 2**32))
     def landings_show_the_truth(arrangement, build, route, seed):
         origin_mm, moves = route
         magnets_mm = CAVE.magnets_mm(arrangement)

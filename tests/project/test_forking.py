@@ -19,7 +19,7 @@ pytestmark = [pytest.mark.chip, pytest.mark.slow]
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"(?:as `([\w./-]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
-MODULES = {"edgar": "edgar_host", "pytest": "pytest", "coverage": "coverage"}
+MODULES = {"edgar": "edgar_host", "pytest": "pytest", "coverage": "coverage", "mypy": "mypy"}
 
 
 def run_line(line, folder):
@@ -44,6 +44,7 @@ def run_lines(lines, folder):
 
 def test_the_eye_glows_from_first_edit_to_junit_file(tmp_path):
     shutil.copytree(ROOT / "firmware", tmp_path / "firmware")
+    (tmp_path / "typings").symlink_to(ROOT / ".venv/typings")  # `make lint` installs them
     said = []
     for name, language, text in BLOCK.findall((ROOT / "docs/change/forking.md").read_text("utf-8")):
         if name:
@@ -52,10 +53,13 @@ def test_the_eye_glows_from_first_edit_to_junit_file(tmp_path):
             apply_diff(text, tmp_path / "my-dragon")
         elif language == "sh":
             said += run_lines(text.splitlines(), tmp_path)
-    _, story, _, _, on_board, _, coverage = said
+    _, story, _, _, on_board, _, _, coverage = said
     assert "| found" in story
     assert " 1 passed in " in on_board  # and so with no warning
     assert re.search(r"my-dragon/lib/edgar_firmware/play/flame\.py +\d+ +\d+ +[5-9]\d%", coverage)
     for file, tests in (("eye.xml", "1"), ("report.xml", "2")):
         counts = ElementTree.parse(tmp_path / file).find("testsuite").attrib
         assert [counts[key] for key in ("tests", "failures", "skipped")] == [tests, "0", "0"]
+    (tmp_path / "my-dragon/lib/late.py").write_text("import time\ntime.monotonic()\n")
+    with pytest.raises(AssertionError, match='no attribute "monotonic"'):
+        run_line("mypy", tmp_path)

@@ -1,6 +1,5 @@
 """What the README and the docs show really runs, and what they point at exists."""
 
-import inspect
 import os
 import re
 import shlex
@@ -16,6 +15,7 @@ from edgar_host.cli.app import build_app
 from edgar_sim import Dragon
 from tests.support.cli import edgar
 from tests.support.dragons import client_of, status, switch_on
+from tests.support.planted import run_strict, save_examples
 from tests.support.runtime import runtime_path
 from tests.support.tiers import count
 from tests.support.workbench import noisy, served_model
@@ -83,18 +83,12 @@ def test_every_command_shown_runs(page, tmp_path):
             assert (ROOT / program).is_file()
 
 
+@pytest.mark.slow
 @pages_with("python")
 def test_every_python_example_passes(page, tmp_path):
     (tmp_path / "misfire.csv").write_text(MISFIRE)
-    for block in blocks(page, "python"):
-        names = {"__file__": str(tmp_path / "test_example.py")}
-        exec(block, names)
-        (test,) = (value for name, value in names.items() if name.startswith("test_"))
-        if "dragon" in inspect.signature(test).parameters:
-            (mark,) = test.pytestmark
-            test(Dragon(**mark.kwargs))
-        else:
-            test()
+    done = run_strict(save_examples(page, tmp_path))
+    assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

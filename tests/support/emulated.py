@@ -6,6 +6,7 @@ import threading
 from concurrent.futures import Future
 from contextlib import contextmanager
 
+from edgar_hardware.firmware import load_firmware
 from edgar_host.device.image.combined import build_image
 from edgar_host.testing.emulator.bench import plugged_in_pico
 from edgar_host.testing.emulator.server import Server
@@ -65,9 +66,10 @@ def emulated(pico):
     return Emulated(server)
 
 
-def emulated_dragon(extra_files=None):
+def emulated_dragon(extra_files=None, firmware=None):
     """Edgar as `edgar emulate` serves him, in this process: `with emulated_dragon() as dragon`."""
-    return emulated(plugged_in_pico(build_image(runtime_bytes(), extra_files or {})))
+    image = build_image(runtime_bytes(), extra_files or {}, load_firmware(firmware))
+    return emulated(plugged_in_pico(image))
 
 
 @contextmanager

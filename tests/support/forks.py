@@ -15,7 +15,13 @@ _FOUND, _LOST = (
     "            self._voice.cancel_roar()\n",
 )
 PRINTS_FOUND = ("play/dragon.py", _FOUND, f'{_FOUND}            print("found")\n')
-CRASHES_ON_LEAVING = ("play/dragon.py", _LOST, f"            1 // 0\n{_LOST}")
+
+
+def on_leaving(line):
+    return "play/dragon.py", _LOST, f"            {line}\n{_LOST}"
+
+
+CRASHES_ON_LEAVING = on_leaving("1 // 0")
 
 
 def fork(folder, *edits):

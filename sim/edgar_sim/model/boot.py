@@ -127,8 +127,9 @@ class Boot:
         self.at_repl = False
         try:
             code()
-        except CtrlC:
-            self._console.print("KeyboardInterrupt:")
+        except CtrlC as error:
+            frames = self._traceback_of(error).removesuffix("CtrlC\n")
+            self._console.print(f"{frames}KeyboardInterrupt:")
         except Exception:
             self._report_exception()
         self.at_repl = True

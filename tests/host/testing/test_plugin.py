@@ -3,10 +3,11 @@
 import subprocess
 import sys
 import textwrap
+from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.forks import CRASHES_ON_LEAVING, PRINTS_FOUND, fork
+from tests.support.forks import CRASHES_ON_LEAVING, PRINTS_FOUND, fork, on_leaving
 from tests.support.live import live_model
 
 pytestmark = pytest.mark.slow
@@ -76,6 +77,62 @@ def test_on_each_target_a_test_passes_fails_or_is_skipped_and_failures_leave_evi
     left = [sorted(file.name for file in each.iterdir()) for each in (tmp_path / "a").iterdir()]
     assert left == [["plot.png", "transcript.txt", "waveforms.vcd"]] * 4
     assert sum("> /" in file.read_text() for file in tmp_path.glob("a/*/transcript.txt")) == 2
+
+
+def test_hypothesis_gets_fresh_dragons_and_a_failure_shows_the_smallest(tmp_path):
+    tests = """
+    import pytest
+    from hypothesis import given, settings, strategies as st
+
+    @pytest.mark.edgar(magnets=["E6"])
+    @settings(deadline=None, database=None, derandomize=True)
+    @given(ms=st.integers(0, 5000))
+    def test_fresh(new_dragon, edgar_target, ms):
+        with new_dragon() as dragon:
+            assert (edgar_target, dragon.burns("e6"), dragon.burns("D5")) == ("model", True, False)
+            dragon.switch_on()
+            dragon.wait(ms)
+            assert dragon.now_ms < 777
+
+    @given(st.none())
+    def test_shared(dragon, _):
+        pass
+    """
+    said = run_pytest(tmp_path, tests, "--junitxml=r.xml", "--edgar-artifacts=a")
+    assert "with new_dragon() as dragon" in said.partition("ERRORS")[2].partition("FAILURES")[0]
+    assert "step 2: wait 777 ms" in ElementTree.parse(tmp_path / "r.xml").findtext(".//failure")
+    (transcript,) = tmp_path.glob("a/*/transcript.txt")
+    assert "wait 777 ms" in transcript.read_text()
+
+
+def test_warnings_are_shown_and_under_strict_they_fail(tmp_path):
+    tests = """
+    from edgar_host import open_dragon
+
+    def play(dragon):
+        dragon.switch_on()
+        dragon.wait(300)
+        dragon.slide("D5", "E6")
+
+    def test_fixture(dragon):
+        play(dragon)
+
+    def test_factory(new_dragon):
+        with new_dragon() as dragon:
+            play(dragon)
+
+    def test_stock_by_mistake(edgar_target):
+        with open_dragon(edgar_target) as dragon:
+            play(dragon)
+    """
+    fork(tmp_path / "fork", on_leaving("import machine; machine.reset()"))
+    said = run_pytest(tmp_path, tests, "--edgar-firmware=fork", "--junitxml=r.xml")
+    assert " 3 passed, 3 warnings in " in said
+    assert "from the fixture new_dragon" in said
+    assert len(ElementTree.parse(tmp_path / "r.xml").findall(".//*[@name='edgar-restart']")) == 2
+    said = run_pytest(tmp_path, tests, "--edgar-firmware=fork", "--edgar-strict")
+    assert " 3 failed in " in said
+    assert said.count("ms      warning, restart: ") == 2
 
 
 def test_workers_take_turns_at_a_port_under_any_of_its_names(tmp_path):

@@ -170,6 +170,15 @@ def test_ctrl_c_and_its_kin_save_a_complete_file(ending, tmp_path):
     assert ending == "closed pipe" or f"Wrote {rows} samples to {file}; none was dropped" in said
 
 
+def test_a_kill_leaves_what_was_recorded(tmp_path):
+    file = tmp_path / "table.csv"
+    with served_model() as port, edgar_running("monitor", "--port", port, "--record", file) as run:
+        shown_ms = next(int(line.split()[0]) for line in run.stdout if "2048 =" in line)
+        run.kill()
+    assert load_trace(file).times_ms[-1] >= shown_ms
+    assert list(tmp_path.iterdir()) == [file]
+
+
 def test_pulling_the_cable_keeps_what_was_recorded(tmp_path):
     file = tmp_path / "table.csv"
     with served_model(CLOCK, unplug_at_ms=1500) as port:

@@ -1,0 +1,57 @@
+"""A dragon who has died is as dark as one who rests. The rig must tell them apart."""
+
+import pytest
+
+from edgar_firmware.play.voice import BATTERY_WARNING, FIRE, GREETING, NOTE_MS
+from edgar_hardware.errors import FirmwareCrash
+from edgar_hardware.firmware import load_firmware
+from edgar_host import open_dragon
+from edgar_host.testing.rig.lines import Change
+from edgar_host.testing.rig.vital_signs import VitalSigns
+from tests.support.emulated import emulated
+from tests.support.forks import fork
+from tests.support.rigs import wired_rig
+from tests.support.tiers import sample
+
+READ = "        return self._adc.read_u16() >> 4\n"
+# What a reading near 2300 counts, which is no magnet, makes him do; and what the rig then says.
+DEATHS = {
+    "crashes": ("1 // 0", "no longer answers"),
+    "hangs": ("while True: pass", "no longer answers"),
+    "resets": ("machine.reset()", "greeted again"),
+}
+
+
+@pytest.mark.chip
+@pytest.mark.parametrize("death", sample(DEATHS, "crashes"))
+def test_a_test_that_expects_only_darkness_fails(death, tmp_path):
+    code, sign = DEATHS[death]
+    dies = f"        if 2250 < self._adc.read_u16() >> 4 < 2350:\n            {code}\n{READ}"
+    firmware = load_firmware(fork(tmp_path / "fork", ("drivers.py", READ, dies)))
+
+    def expect_darkness(dragon):
+        dragon.switch_on()
+        dragon.feed(2048, 380)
+        dragon.feed(2300, 6)
+        dragon.feed(2048, 450 if death == "resets" else 10)
+        assert not dragon.fire
+
+    with (
+        emulated(wired_rig(firmware)) as board,
+        pytest.raises(FirmwareCrash, match=sign),
+        open_dragon(f"rig:{board.port}") as dragon,
+    ):
+        expect_darkness(dragon)
+
+
+@pytest.mark.parametrize("greeting", [GREETING, (900, 1200, 900, 600)])
+def test_of_all_tunes_only_his_own_greeting_means_a_restart(greeting):
+    signs = VitalSigns(0)
+
+    def hear(tune, from_ms):
+        for note, hz in enumerate([*tune, 0]):
+            signs.see("sound", Change(from_ms + note * NOTE_MS, 0.2 * bool(hz), hz))
+        return signs.greeted_again_ms(from_ms + 1900)
+
+    heard = [hear(tune, 200 + 2000 * n) for n, tune in enumerate([greeting, FIRE, BATTERY_WARNING])]
+    assert (heard, hear(greeting, 9000)) == ([None] * 3, 9000)
