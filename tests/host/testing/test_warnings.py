@@ -20,7 +20,8 @@ from tests.support.runtime import runtime_path
 
 ON_MODEL_AND_CHIP = ["model", pytest.param("chip", marks=pytest.mark.chip)]
 RESETS = "import machine, time\ntime.sleep_ms(40)\nmachine.reset()"
-SLOW_FLAME = BUGS["The LED's driver computes 256 floats at each change"].edit
+IGNITE = "        self._board.light.set(self._full_duty)"
+SLOW_FLAME = ("play/flame.py", IGNITE, f"        [(n / 255) ** 2.2 for n in range(256)]\n{IGNITE}")
 LEAKS = BUGS["Each flicker is added to a list"].edit
 MAKES_GARBAGE = (
     "play/flame.py",
@@ -79,7 +80,7 @@ def test_a_hang_that_the_watchdog_has_not_yet_ended_is_a_missed_deadline(tmp_pat
     folder = fork(tmp_path / "fork", on_leaving("while True: pass"))
     runtime = runtime_path() if target == "chip" else None
     with (
-        pytest.warns(EdgarWarning, match=r"after the sample at 3\d\d ms there was none for 1\d\d"),
+        pytest.warns(EdgarWarning, match=r"after the sample at 3\d\d ms there was none for 20\d"),
         open_dragon(target, firmware=folder, runtime=runtime) as dragon,
     ):
         pass_a_magnet(dragon)
