@@ -96,6 +96,7 @@ def test_on_usb_a_crash_shows_its_traceback_and_stays(dragon):
 
 
 @pytest.mark.on_battery
+@pytest.mark.filterwarnings("ignore::edgar_hardware.errors.EdgarWarning")  # he is made to restart
 def test_on_battery_a_crash_leaves_both_pins_low_and_he_is_back_within_3_s(dragon):
     restart_with(dragon, "1 // 0")
     roar(dragon)
@@ -107,6 +108,7 @@ def test_on_battery_a_crash_leaves_both_pins_low_and_he_is_back_within_3_s(drago
 
 
 @pytest.mark.on_battery
+@pytest.mark.filterwarnings("ignore::edgar_hardware.errors.EdgarWarning")  # he is made to restart
 def test_on_battery_a_hang_is_over_within_3_s(dragon):
     # It idles as it hangs only because a spinning core is slow to emulate.
     restart_with(dragon, "__import__('time').sleep(100)")
