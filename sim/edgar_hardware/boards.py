@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from edgar_firmware.config.schema import DEFAULTS, FIRST_PIN, KEYS
 from edgar_hardware.errors import match_name
 from edgar_hardware.schemas import OUR_SCHEMA, Schema
 from edgar_hardware.settings import changed
@@ -11,7 +10,10 @@ from edgar_hardware.variants import variant_named
 
 VSYS_DIVIDER = 3  # between VSYS and the battery pin
 
-_DEFAULT_PINS = dict(zip(KEYS[FIRST_PIN:], DEFAULTS[FIRST_PIN:], strict=True))
+# A board says nothing of the parts that one may add.
+_DEFAULT_PINS = {
+    key: gpio for key in OUR_SCHEMA.pin_keys if (gpio := OUR_SCHEMA.defaults[key]) is not None
+}
 
 
 @dataclass(frozen=True)

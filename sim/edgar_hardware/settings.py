@@ -13,6 +13,7 @@ Settings = dict[str, int | None]  # None is a pin that is left out
 SETTINGS = OUR_SCHEMA.rows
 DEFAULT_SETTINGS = OUR_SCHEMA.defaults
 PIN_KEYS = OUR_SCHEMA.pin_keys
+VOICES = ("beeps", "clips")  # by their number
 
 
 def check_settings(
@@ -41,6 +42,9 @@ def check_value(key: str, value: object, schema: Schema = OUR_SCHEMA) -> int | N
     """Check one setting's type and range, without the rules between settings."""
     if key == "variant" and not (type(value) is int and value in VARIANT_NAMES):
         return variant_named(value if isinstance(value, str) else quoted(value)).number
+    if key == "voice" and type(value) is not int:
+        name = value if isinstance(value, str) else quoted(value)
+        return VOICES.index(match_name("voice", name, VOICES))
     rule = schema.rows[key]
     says_none = value is None or (isinstance(value, str) and value.strip().lower() == "none")
     if rule.optional and says_none:
@@ -71,10 +75,12 @@ def parse_assignments(words: Iterable[str], schema: Schema = OUR_SCHEMA) -> Sett
 
 
 def with_names(settings: Mapping[str, int | None]) -> dict[str, int | str | None]:
-    """The settings with the variant's number replaced by its name."""
+    """The settings with the numbers of variant and voice replaced by their names."""
     named: dict[str, int | str | None] = dict(settings)
     if (number := settings.get("variant")) is not None:
         named["variant"] = VARIANT_NAMES.get(number, number)
+    if (number := settings.get("voice")) in range(len(VOICES)):
+        named["voice"] = VOICES[number or 0]
     return named
 
 
@@ -114,9 +120,15 @@ def _explain(values: list[int], index: int, schema: Schema) -> str:
         owner = schema.rules.KEYS[values.index(value, schema.rules.FIRST_PIN)]
         return f"{key}: GP{value} is also the {owner}; give each its own pin"
     if rule == b"shared_slice":
+        other = "sound_pin" if key == "ember_pin" else "flame_pin"
         return (
-            f"{key}: GP{value} shares PWM slice {pwm_slice(value)} with the flame_pin "
-            f"GP{values[schema.rules.FLAME_PIN]}, and a slice has one frequency; "
+            f"{key}: GP{value} shares PWM slice {pwm_slice(value)} with the {other} "
+            f"GP{values[schema.rules.KEYS.index(other)]}, and a slice has one frequency; "
             "move one of the two"
+        )
+    if rule == b"shared_channel":
+        return (
+            f"{key}: GP{value} shares its PWM channel with the flame_pin "
+            f"GP{values[schema.rules.FLAME_PIN]}, so the two would be alike; move one of them"
         )
     return f"{key}: {value} is out of range; set it anew"

@@ -121,3 +121,26 @@ def test_a_quick_pass_gets_its_whole_puff_and_no_roar(dragon, over_ms):
     dragon.feed(QUIET, 1500)
     (on_ms,), (off_ms,) = dragon.times_ms("sound_on"), dragon.times_ms("sound_off")
     assert off_ms - on_ms == pytest.approx(72, abs=2)
+
+
+def test_amber_flickers_against_red_sinks_below_it_and_goes_out_with_it():
+    dragon = switch_on(Dragon(settings={"ember_pin": 17}), NORTH, settle_ms=16_000)
+    dragon.feed(QUIET, 200)
+    red, amber = ({t_ms: duty for t_ms, duty, _ in dragon.history(gpio)} for gpio in (16, 17))
+    fresh, embers = (
+        np.array([(red[t], amber[t]) for t in red.keys() & amber.keys() if first < t < last])
+        for first, last in ((0, 8000), (13_000, 16_000))
+    )
+    assert np.corrcoef(fresh.T)[0, 1] < -0.9
+    assert fresh[:, 1].mean() == pytest.approx(fresh[:, 0].mean(), rel=0.15)
+    assert 0 < embers[:, 1].mean() < embers[:, 0].mean() / 2
+    assert dragon.pin(17) == 0
+    assert max(amber) <= max(red)
+
+
+@pytest.mark.parametrize("volume", [0, 60])
+def test_an_amplifier_is_on_only_while_he_beeps(volume):
+    dragon = switch_on(Dragon(settings={"amplifier_pin": 19, "volume": volume}), NORTH, 3000)
+    edges_ms = sorted(dragon.times_ms("sound_on") + dragon.times_ms("sound_off"))
+    assert [change.t_ms for change in dragon.history(19)] == edges_ms
+    assert bool(edges_ms) == bool(volume)

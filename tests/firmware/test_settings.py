@@ -46,8 +46,8 @@ def with_file(content):
 def test_format_1_opens_whole():
     numbers, added_since, pins = (
         [35, 80, 2060, 310, 230, 300],
-        [0, 0, 0],
-        [27, -1, 2, 4, -1, 24, 25],
+        [0, 0, 0, 0],
+        [27, -1, 2, 4, -1, 24, 25, -1, -1],
     )
     assert store.decode(FORMAT_1) == numbers + added_since + pins
 

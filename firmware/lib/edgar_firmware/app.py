@@ -5,6 +5,7 @@ import micropython
 from edgar_firmware import const
 from edgar_firmware.board import Board
 from edgar_firmware.button import Button
+from edgar_firmware.config import schema
 from edgar_firmware.config.store import Store
 from edgar_firmware.control import Control
 from edgar_firmware.drivers import BootselButton, HallSensor, Led, Piezo
@@ -16,7 +17,7 @@ from edgar_firmware.sampler import Sampler
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from edgar_firmware.console.commands import Console
-    from edgar_firmware.drivers import Drivers
+    from edgar_firmware.drivers import Drivers, Sound
 
 _TURN_EVERY_MS = const(50)  # no press of the button is shorter
 
@@ -28,8 +29,15 @@ def make_drivers(settings: list[int]) -> "Drivers":
     """To use another part, swap its driver here."""
     sensor = HallSensor(settings)
     light = Led(settings)
-    sound = Piezo(settings)
-    return sensor, light, sound
+    ember = None if settings[schema.EMBER_PIN] == schema.NO_PIN else Led(settings, schema.EMBER_PIN)
+    sound = Piezo(settings) if settings[schema.VOICE] == 0 else _clip_player(settings)
+    return sensor, light, ember, sound
+
+
+def _clip_player(settings: list[int]) -> "Sound":
+    from edgar_firmware.clips import ClipPlayer  # only now: a module lengthens the boot
+
+    return ClipPlayer(settings)
 
 
 class App:

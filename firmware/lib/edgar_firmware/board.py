@@ -52,6 +52,8 @@ class Board:
     def _connect(self, settings: list[int]) -> None:
         self._pins = settings[schema.FIRST_PIN :]
         self._low_ripple = settings[schema.LOW_RIPPLE]
+        self._amplifier = settings[schema.AMPLIFIER_PIN]
+        self.voice = settings[schema.VOICE]
         battery = optional_pin(settings[schema.BATTERY_PIN], machine.Pin.IN)
         self._battery = machine.ADC(battery) if battery else None
         self.is_pico_w = settings[schema.BATTERY_PIN] == _W_BATTERY_GPIO and self._probe_for_w()
@@ -68,7 +70,9 @@ class Board:
         self._test_point = machine.Pin(schema.TEST_POINT_GPIO, machine.Pin.OUT) if is_free else None
         pwm_outputs.clear()
         self._pwm_clock_hz = machine.freq()
-        self.sensor, self.light, self.sound = self._make_drivers(settings)
+        self.sensor, self.light, self.ember, self.sound = self._make_drivers(settings)
+        # What a driver plays in place of tunes, by their id(): see clips.py.
+        self.clips: dict[int, tuple[int, ...]] = getattr(self.sound, "clips", {})
 
     def _probe_for_w(self) -> bool:
         """On a W it leaves GP25 high. The radio stays off."""
@@ -85,7 +89,8 @@ class Board:
 
     def is_wired_as(self, settings: list[int]) -> bool:
         same_pins = self._pins == settings[schema.FIRST_PIN :]
-        return same_pins and self._low_ripple == settings[schema.LOW_RIPPLE]
+        same_voice = self.voice == settings[schema.VOICE]
+        return same_pins and same_voice and self._low_ripple == settings[schema.LOW_RIPPLE]
 
     def rewire(self, settings: list[int]) -> None:
         self.outputs_low()
@@ -120,9 +125,13 @@ class Board:
 
     def outputs_low(self) -> None:
         self.light.set(0)
+        if self.ember:
+            self.ember.set(0)
         self.sound.set(0, 0)
         for pwm in pwm_outputs:
-            pwm.duty_u16(0)  # not deinit(), which can freeze a pin high
+            pwm.close()
+        if self._amplifier != NO_PIN:  # a clip that fades out would leave it on
+            machine.Pin(self._amplifier, machine.Pin.OUT, value=0)
         self.set_led(False)
         self.set_test_point(False)
 
@@ -143,7 +152,7 @@ class Board:
         if self._pwm_clock_hz != hz:  # lightsleep changes the clock too
             self._pwm_clock_hz = hz
             for pwm in pwm_outputs:
-                pwm.freq(pwm.wanted_hz)
+                pwm.follow_clock()
 
     def lightsleep(self, duration_ms: int) -> None:
         """It may return early, and leaves the clock at 125 MHz."""

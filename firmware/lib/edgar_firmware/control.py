@@ -48,11 +48,11 @@ class Control:
         self._sampler.start()
 
     def park_for_injection(self, settings: list[int]) -> None:
-        self._park(True)
+        self._park(True, settings[schema.VOICE])
         self._apply(settings)
 
     def return_to_sensor(self) -> None:
-        self._park(False)
+        self._park(False, self._store.values[schema.VOICE])
         self._apply(self._store.values)
         self.restart()
 
@@ -61,7 +61,7 @@ class Control:
             return
         self._save(settings)
         if not self._board.is_wired_as(settings):
-            self._park(False)
+            self._park(False, self._board.voice)
             self._board.rewire(settings)
             self.return_to_sensor()
         elif not self.injecting:
@@ -137,7 +137,7 @@ class Control:
             self.teacher = Teacher(self._dragon, self._sampler, settings[schema.VARIANT])
             self._sampler.listener = self.teacher.samples.append
 
-    def _park(self, injecting: bool) -> None:
+    def _park(self, injecting: bool, voice_setting: int) -> None:
         self.wake()
         self._sampler.stop()
         self._dragon.stop_outputs()
@@ -145,6 +145,10 @@ class Control:
         board, light, sound = self._board, self._logged_light, self._logged_sound
         if self.injecting:
             board.light, board.sound = light.driver, sound.driver
+        if voice_setting != board.voice:  # a host may choose the voice, though not the pins
+            wiring = list(self._store.values)
+            wiring[schema.VOICE] = voice_setting
+            board.rewire(wiring)
         if injecting:
             light.driver, sound.driver = board.light, board.sound
             board.light, board.sound = light, sound

@@ -18,7 +18,7 @@ sys.modules.update(machine=machine, time=time)
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from typing import Protocol
+    from typing import Any, Protocol
 
     class Sensor(Protocol):
         def read(self) -> int:
@@ -38,17 +38,20 @@ if TYPE_CHECKING:
 
     class Sound(Protocol):
         def set(self, hz: int, duty: int) -> None:
-            """A tone, or silence for 0 Hz."""
+            """A tone, or silence for 0 Hz. The duty is the volume, up to 32768."""
 
         def hz(self) -> int: ...
 
         def duty(self) -> int: ...
 
-    Drivers = tuple[Sensor, Light, Sound]
+    Drivers = tuple[Sensor, Light, Light | None, Sound]
 
 SENSOR_SETTLE_MS = 1
 _FLAME_HZ = const(2000)  # a new duty waits for the end of a period
 _FIRST_TONE_HZ = const(1400)  # any will do: a slice needs one before it takes a duty
+_DMA_TIMER_0 = 0x50000420
+_DREQ_TIMER_0 = const(0x3B)
+_PWM_COMPARE_0 = 0x4005000C
 
 pwm_outputs: "list[Pwm]" = []  # the board retunes them, and turns them off
 
@@ -73,6 +76,45 @@ class Pwm:
         self.freq(hz)
         self.duty_u16(0)
         pwm_outputs.append(self)
+
+    def follow_clock(self) -> None:
+        self.freq(self.wanted_hz)
+
+    def close(self) -> None:
+        self.duty_u16(0)  # not deinit(), which can freeze a pin high
+
+
+class SampledPwm(Pwm):
+    """DMA sets its duty, at no cost to the core. Samples are 16-bit counts of high steps."""
+
+    def __init__(self, gpio: int, rate_hz: int, dma: "Any") -> None:
+        super().__init__(gpio, _FIRST_TONE_HZ)
+        self._rate_hz = rate_hz
+        self._dma = dma  # an rp2.DMA, whose stubs lack `read` and `count`
+        ctrl = dma.pack_ctrl(size=1, inc_write=False, treq_sel=_DREQ_TIMER_0, irq_quiet=False)
+        dma.config(write=_PWM_COMPARE_0 + 20 * schema.pwm_slice(gpio), ctrl=ctrl)
+        self.steps = 0  # of a period of the carrier; 0 while it plays tones
+        self.follow_clock()
+
+    def play(self, address: int, count: int, steps: int) -> None:
+        dma = self._dma
+        dma.active(0)
+        if steps != self.steps:
+            self.steps = steps
+            self.freq(self._clock_hz // steps)
+        dma.read = address
+        dma.count = count
+        dma.active(1)
+
+    def follow_clock(self) -> None:
+        self._clock_hz = machine.freq()
+        machine.mem32[_DMA_TIMER_0] = 1 << 16 | self._clock_hz // self._rate_hz
+        if not self.steps:
+            super().follow_clock()
+
+    def close(self) -> None:
+        self._dma.active(0)
+        super().close()
 
 
 class HallSensor:
@@ -104,8 +146,8 @@ class HallSensor:
 
 
 class Led:
-    def __init__(self, settings: list[int]) -> None:
-        self._pwm = Pwm(settings[schema.FLAME_PIN], _FLAME_HZ)
+    def __init__(self, settings: list[int], pin: int = schema.FLAME_PIN) -> None:
+        self._pwm = Pwm(settings[pin], _FLAME_HZ)
 
     def set(self, duty: int) -> None:
         self._pwm.duty_u16(duty)
@@ -115,14 +157,21 @@ class Led:
 
 
 class Piezo:
-    def __init__(self, settings: list[int]) -> None:
-        self._pwm = Pwm(settings[schema.SOUND_PIN], _FIRST_TONE_HZ)
+    """Or a speaker, whose amplifier is on only while it sounds."""
+
+    def __init__(self, settings: list[int], pwm: "Pwm | None" = None) -> None:
+        self._amplifier = optional_pin(settings[schema.AMPLIFIER_PIN], machine.Pin.OUT)
+        if self._amplifier:
+            self._amplifier.value(0)
+        self._pwm = pwm or Pwm(settings[schema.SOUND_PIN], _FIRST_TONE_HZ)
 
     def set(self, hz: int, duty: int) -> None:
         if hz:
             self._pwm.freq(hz)
             self._pwm.wanted_hz = hz
         self._pwm.duty_u16(duty if hz else 0)
+        if self._amplifier:
+            self._amplifier.value(hz * duty > 0)
 
     def hz(self) -> int:
         return self._pwm.freq()

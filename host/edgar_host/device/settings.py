@@ -10,6 +10,7 @@ from edgar_hardware.settings import (
     DEFAULT_SETTINGS,
     PIN_KEYS,
     SETTINGS,
+    VOICES,
     Settings,
     as_values,
     check_settings,
@@ -127,6 +128,8 @@ def listing(settings: Mapping[str, int | None], schema: Schema = OUR_SCHEMA) -> 
         allowed = f"{lowest}-{highest}" + ", none" * optional
         if key == "variant":
             allowed = "a name"
+        elif key == "voice":
+            allowed = ", ".join(VOICES)
         elif variant and isinstance(value, int) and key in ("on_counts", "off_counts"):
             shown += f" ({value / variant.sensor.counts_per_mt:.1f} mT)"
         rows.append((key, shown, str(defaults[key]).lower(), allowed, meaning))

@@ -32,16 +32,20 @@ IDLE_S = _number("idle_s", 600, 2, 86400, "idle time before sleep")
 VARIANT = _number("variant", 0, 0, 255, "sensor and plates")  # kept for the host, which names it
 LOW_RIPPLE = _number("low_ripple", 0, 0, 1, "1 = steadier 3V3")
 LEARN = _number("learn", 0, 0, 1, "1 = waits to be taught")
+VOICE = _number("voice", 0, 0, 1, "tunes, or samples")  # the host says beeps and clips
 
 FIRST_PIN = len(SCHEMA)  # all that follow are pins; the defaults are the reference build's
 SENSOR_PIN = _pin("sensor_pin", 26, "Hall sensor's output", analog=True)
 SENSOR_POWER_PIN = _pin("sensor_power_pin", 22, "sensor power, low = on", optional=True)
 FLAME_PIN = _pin("flame_pin", 16, "flame LED")
-SOUND_PIN = _pin("sound_pin", 18, "piezo")
+SOUND_PIN = _pin("sound_pin", 18, "piezo, or amplifier")
 # A Pico has these three wired on the board itself.
 BATTERY_PIN = _pin("battery_pin", 29, "a third of VSYS", analog=True, optional=True)
 USB_PIN = _pin("usb_pin", 24, "high with USB power", optional=True)
 LED_PIN = _pin("led_pin", 25, "warning LED", optional=True)
+# For parts that the reference build does without.
+AMPLIFIER_PIN = _pin("amplifier_pin", NO_PIN, "high while he sounds", optional=True)
+EMBER_PIN = _pin("ember_pin", NO_PIN, "amber flame LED", optional=True)
 
 # High while he is on a magnet, for a test rig or a scope. A pin setting may take it over.
 TEST_POINT_GPIO = 21
@@ -74,6 +78,10 @@ def broken_rule(values: list[int], index: int) -> bytes:
             return b"pin_taken"
     if index == SOUND_PIN and pwm_slice(value) == pwm_slice(values[FLAME_PIN]):
         return b"shared_slice"
+    if index == EMBER_PIN and pwm_slice(value) == pwm_slice(values[SOUND_PIN]):
+        return b"shared_slice"
+    if index == EMBER_PIN and value % 16 == values[FLAME_PIN] % 16:
+        return b"shared_channel"
     return b""
 
 

@@ -128,6 +128,7 @@ class Console:
         reply.field(b" usb=", board.read_usb_power())
         reply.word(b" settings=", self._store.state)
         reply.field(b" learning=", int(dragon.learning))
+        reply.field(b" clips=", min(len(board.clips), 1))
         reply.field(b" pico_w=", int(board.is_pico_w))
         reply.word(b" boot=", b"reset" if board.was_reset else b"power")
 

@@ -35,6 +35,7 @@ class Dragon:
         self.counts = self._slept_on_counts = self._moved_counts = 0
         self.asleep = self.learning = self._settings_damaged = False
         self._idle_limit_ms = self._idle_since_ms = self.unfinished_event = 0
+        self._snored_after_ms = -1
 
     def react(self, event: int) -> None:
         """Do the urgent part of an event, and leave the rest to the next sample."""
@@ -76,7 +77,7 @@ class Dragon:
             self._flame.put_out()
             self._board.set_test_point(False)
         self._flame.set_brightness(settings[schema.BRIGHTNESS])
-        self._voice.set_volume(settings[schema.VOLUME])
+        self._voice.configure(settings[schema.VOLUME])
         self._moved_counts = settings[schema.OFF_COUNTS]
         self._idle_limit_ms = settings[schema.IDLE_S] * 1000
         self._settings_damaged = damaged
@@ -129,7 +130,9 @@ class Dragon:
         self._voice.play(voice.TEST_TONE)
 
     def _check(self) -> int:
-        if self._battery.feed(self._board.read_battery_mv()):
+        board = self._board
+        may_sag = board.clips and board.sound.duty()  # a long roar would pass for flat cells
+        if not may_sag and self._battery.feed(board.read_battery_mv()):
             self._log(events.BATTERY_LOW)
             self._show_warning()
             self._warn(voice.BATTERY_WARNING)
@@ -156,6 +159,10 @@ class Dragon:
             return left_ms
         if self._voice.insists:
             return voice.NOTE_MS
+        if self._snored_after_ms != self._idle_since_ms:  # a reminder to switch him off
+            self._snored_after_ms = self._idle_since_ms
+            if snore_ms := self._voice.snore():
+                return snore_ms
         self.asleep = True
         self._slept_on_counts = self.counts
         self.scheduler.run_in(self._check_job, NEVER_MS)

@@ -16,6 +16,7 @@ _EMBERS_FROM_MS = const(8000)
 _EMBERS_BY_MS = const(12000)
 _FULL_LEVEL = const(255)
 _EMBER_LEVEL = const(80)
+_DEEPEST_DIP_PERCENT = const(40)
 _FAINTEST_DUTY = const(8)  # still rounds to a pulse on the PWM counter
 
 
@@ -50,6 +51,8 @@ class Flame:
 
     def put_out(self) -> None:
         self._board.light.set(0)
+        if self._board.ember:
+            self._board.ember.set(0)
         self.lit = False
         self._scheduler.run_in(self._job, NEVER_MS)
 
@@ -58,20 +61,27 @@ class Flame:
             self.put_out()
             return NEVER_MS
         self._noise = (self._noise * 75 + 74) % 65537
-        self._board.light.set(self._duty())
+        self._shine()
         wait_ms = _SHORTEST_FLICKER_MS + (self._noise >> 8) % _FLICKER_SPREAD_MS
         wait_ms = min(wait_ms, self._left_ms)
         self._left_ms -= wait_ms
         self._age_ms = min(self._age_ms + wait_ms, _EMBERS_BY_MS)
         return wait_ms
 
-    def _duty(self) -> int:
+    def _shine(self) -> None:
         level = _FULL_LEVEL
         if self._age_ms > _EMBERS_FROM_MS:
             sunk_ms = self._age_ms - _EMBERS_FROM_MS
             level -= (_FULL_LEVEL - _EMBER_LEVEL) * sunk_ms // (_EMBERS_BY_MS - _EMBERS_FROM_MS)
-        level = level * (100 - self._noise % 40) // 100
+        board, percent = self._board, self._brightness_percent
+        dip_percent = self._noise % _DEEPEST_DIP_PERCENT
+        red = level * (100 - dip_percent) // 100
         if self._left_ms < _FADE_MS:
+            red = red * self._left_ms // _FADE_MS
             level = level * self._left_ms // _FADE_MS
         # Squared, because the eye is far more sensitive at the dark end.
-        return max(level * level * self._brightness_percent // 100, _FAINTEST_DUTY)
+        board.light.set(max(red * red * percent // 100, _FAINTEST_DUTY))
+        if board.ember:
+            # Amber rises as red dips, and sinks sooner: a dying fire turns red.
+            amber = level * (100 - _DEEPEST_DIP_PERCENT + dip_percent) // 100
+            board.ember.set(amber * amber * level // _FULL_LEVEL * percent // 100)

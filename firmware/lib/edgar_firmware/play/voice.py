@@ -11,23 +11,24 @@ if TYPE_CHECKING:
     from edgar_firmware.play.scheduler import Scheduler
 
 NOTE_MS = 24
-_ROAR_AFTER_MS = const(600)
+ROAR_AFTER_MS = 600
 _MOST_WAITING = const(4)
 _BETWEEN_TUNES_MS = const(300)
 
 # A tune is the pitch of each note in Hz; 0 is a rest.
 GREETING = (1400, 1750, 2100, 2450, 2800, 2800)
-_PUFF = (3000, 2437, 1575)
+PUFF = (3000, 2437, 1575)
 _ROAR_RISING = (260, 351, 352, 443, 445, 446, 537, 538)
 _ROAR_FALLING = (530, 603, 537, 610, 544, 477, 551, 484, 418, 491, 425, 498)
 _ROAR_FADING = (432, 365, 439, 372, 306, 379, 313, 386, 320)
-_PAUSE = (0,) * (_ROAR_AFTER_MS // NOTE_MS - len(_PUFF))
-FIRE = _PUFF + _PAUSE + _ROAR_RISING + _ROAR_FALLING + _ROAR_FADING
+_PAUSE = (0,) * (ROAR_AFTER_MS // NOTE_MS - len(PUFF))
+FIRE = PUFF + _PAUSE + _ROAR_RISING + _ROAR_FALLING + _ROAR_FADING
 SENSOR_WARNING = (2400, 2400, 2400, 2400, 0, 0, 0) * 3
 BATTERY_WARNING = (1800,) * 7 + (1350,) * 7 + (900,) * 10
 DAMAGED_GREETING = (2800, 2450, 2100, 1750, 1400, 1050)
 TEST_TONE = (2000,) * 42
 SILENCE = ()
+SNORE = (0,)  # only as a clip
 # The lesson's.
 CALL = (2100, 2100, 0, 0, 2100, 2500, 2900, 3300)
 RESTED = (2600,) * 4 + (3500,) * 8
@@ -47,22 +48,31 @@ class Voice:
         self._note = self._hz = self._duty = 0
         self.insists = False  # on finishing this tune, and those that wait
         self._waiting: deque[tuple[int, ...]] = deque((), _MOST_WAITING)
+        self.configure(0)
 
-    def set_volume(self, percent: int) -> None:
+    def configure(self, volume_percent: int) -> None:
         # A piezo is loudest at half duty; the square makes the steps sound even.
-        self._duty = percent * (percent + 9) * 3
+        self._duty = volume_percent * (volume_percent + 9) * 3
+        self._clips = clips = self._board.clips
+        self._fire, self._puff = clips.get(id(FIRE), FIRE), clips.get(id(PUFF), PUFF)
 
     def play(self, tune: tuple[int, ...]) -> None:
         """Start a tune in place of the one that is playing, unless that one must be heard."""
-        if not self.insists:
+        if self.insists:
+            return
+        self._note = 0
+        if self._clips and tune:
+            self._tune = self._clips.get(id(tune), tune)
+            self._hz = -1  # the same clip begins anew
+            self._scheduler.run_in(self._job, 0)  # this sample has no time left to start it
+        else:
             self._tune = tune
-            self._note = 0
             self._scheduler.run_in(self._job, self._next_note())
 
     def play_whole(self, tune: tuple[int, ...]) -> None:
         """Play a tune that nothing cuts short, after any others of its kind."""
         if self.insists:
-            self._waiting.append(tune)
+            self._waiting.append(self._clips.get(id(tune), tune))
         else:
             self.play(tune)
             self.insists = True
@@ -73,11 +83,22 @@ class Voice:
             self._waiting.popleft()
         self.play(SILENCE)
 
+    def snore(self) -> int:
+        """Returns for how many ms: 0 without clips."""
+        if not (self._clips and self._duty):
+            return 0
+        self.play(SNORE)
+        return (len(self._tune) + 1) * NOTE_MS
+
     def cancel_roar(self) -> None:
         """Drop the roar, but let the puff finish."""
-        if self._tune is FIRE:
-            self._tune = _PUFF
-            if self._note > len(_PUFF):
+        if self._tune is self._fire:
+            self._tune = self._puff
+            if self._note <= len(self._puff):
+                return
+            if self._clips:
+                self._scheduler.run_in(self._job, 0)
+            else:
                 self._hz = 0
                 self._board.sound.set(0, 0)
 

@@ -14,7 +14,7 @@ from edgar_host.device.settings import check_before_connecting
 from tests.support.cli import edgar, edgar_json
 from tests.support.workbench import served_model
 
-DEFAULTS = {**DEFAULT_SETTINGS, "variant": "reference"}
+DEFAULTS = {**DEFAULT_SETTINGS, "variant": "reference", "voice": "beeps"}
 
 
 def test_changes_are_stored_and_shown_as_one_flat_object_or_a_table():
@@ -63,6 +63,10 @@ def test_a_clash_with_what_is_stored_changes_nothing():
         ("flame_pin=none", "flame_pin"),
         ("on_counts=100 off_counts=100", "not below on_counts"),
         ("flame_pin=2 sound_pin=19", "PWM slice 1"),
+        ("voice=clip", "did you mean 'clips'"),
+        ("voice=2", "voice"),
+        ("ember_pin=19 sound_pin=18", "PWM slice 1 with the sound_pin"),
+        ("ember_pin=0 flame_pin=16", "PWM channel"),
         ("usb_pin=4 led_pin=4", "also the usb_pin"),
         ("--reset off_counts=300", "not below on_counts"),
     ],
@@ -74,7 +78,7 @@ def test_bad_values_exit_2_before_a_port_is_opened(words, complaint, tmp_path):
 
 @given(st.permutations(range(26, 30)), st.permutations(range(26)), st.sets(st.sampled_from(KEYS)))
 def test_no_part_of_valid_settings_is_refused_early(analog, digital, named):
-    gpios = [analog[0], *digital[:3], analog[1], *analog[2:]]
+    gpios = [analog[0], *digital[:3], analog[1], *analog[2:], *digital[3:5]]
     wiring = dict(zip(PIN_KEYS, gpios, strict=True))
     try:
         valid = check_settings({"on_counts": 4095, "off_counts": 4094, **wiring})

@@ -1,0 +1,149 @@
+"""Sampled sound in place of the tunes, for `voice=clips`.
+
+A file holds a line such as `edgar-clips 1 whoosh=2568 roar=14376`, and then so many 16-bit samples
+of each clip. They are played from RAM, because a file does not lie in one piece in the flash.
+`fade` has every value twice, from STEPS down to 0, and ends a clip that is cut short.
+"""
+
+import rp2
+from uctypes import addressof
+
+from edgar_firmware import const
+from edgar_firmware.config import schema
+from edgar_firmware.drivers import Piezo, SampledPwm
+from edgar_firmware.play import voice
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+RATE_HZ = const(12_000)
+STEPS = const(128)  # samples go from 0 to this; the volume adds steps to the PWM's period
+RAMP_SAMPLES = const(72)  # a clip rises from 0 to the middle, and ends at 0 again
+FOLDER = "/clips"
+HEADER = "edgar-clips 1"
+OWN = "own-"  # before a file's name: its clips take the place of the stock ones
+# A tune of clips holds their numbers, counted from 1, where another has pitches.
+NAMES = (
+    "whoosh",
+    "roar",
+    "greeting",
+    "snore",
+    "alarm",
+    "sigh",
+    "whimper",
+    "call",
+    "rested",
+    "crossed",
+    "cheer",
+    "groan",
+)
+NOTE_SAMPLES = RATE_HZ * voice.NOTE_MS // 1000
+
+_HIGHEST_NUMBER = len(NAMES)
+_FULL_DUTY = const(32768)
+_RANGE = const(6)  # of the volume; more steps would take the carrier below 62.5 kHz on battery
+
+# A change of pins makes a new player. It takes over the channel, and frees the samples first.
+_dma: "Any" = rp2.DMA()
+_samples: dict[str, bytearray] = {}
+
+
+class ClipPlayer(Piezo):
+    """It still plays tones: the test tone, a fork's own tunes, and all if the clips are missing."""
+
+    def __init__(self, settings: list[int]) -> None:
+        self._output = SampledPwm(settings[schema.SOUND_PIN], RATE_HZ, _dma)
+        super().__init__(settings, self._output)
+        self._clip: bytearray | None = None  # None for a tone, and from the moment it fades out
+        self.clips: dict[int, tuple[int, ...]] = {}
+        try:
+            _load("speaker" if self._amplifier else "piezo")
+            self._fade = _samples["fade"]
+            self.clips = _tunes()
+        except (OSError, ValueError, KeyError, MemoryError):  # `status` then says clips=0
+            _samples.clear()
+        _dma.irq(self._ended if self._amplifier else None)
+
+    def set(self, hz: int, duty: int) -> None:
+        output, before = self._output, self._clip
+        self._clip, hz = None, hz if duty else 0
+        if hz > _HIGHEST_NUMBER or not (output.steps or hz):
+            _dma.active(0)
+            output.steps = 0
+            super().set(hz, duty)
+        elif hz:
+            self._clip = clip = _samples[NAMES[hz - 1]]
+            # After another clip it skips the ramp, or the pin would drop to 0, with a click.
+            first = RAMP_SAMPLES if _dma.active() else 0
+            steps = STEPS * _RANGE * _FULL_DUTY // (_FULL_DUTY + (_RANGE - 1) * duty)
+            output.play(addressof(clip) + 2 * first, len(clip) // 2 - first, steps)
+            if self._amplifier:
+                self._amplifier.value(1)
+        elif before and (left_bytes := 2 * _dma.count) > len(self._fade):
+            first = 2 * (STEPS - before[-left_bytes])  # where the fade has the pin's level
+            count = len(self._fade) // 2 - first
+            output.play(addressof(self._fade) + 2 * first, count, output.steps)
+
+    def hz(self) -> int:
+        return 0 if self._output.steps else super().hz()
+
+    def duty(self) -> int:
+        if _dma.active():
+            return _FULL_DUTY if self._clip else 0
+        return super().duty()
+
+    def _ended(self, _channel: object) -> None:
+        # Stopping a clip for the next one, or for a tone, can raise the interrupt too.
+        if self._amplifier and self._output.steps and not _dma.active():
+            self._amplifier.value(0)
+
+
+def _load(transducer: str) -> None:
+    _samples.clear()
+    try:
+        _read(f"{FOLDER}/{OWN}{transducer}")
+    except (OSError, ValueError):
+        _samples.clear()
+    _read(f"{FOLDER}/{transducer}")
+
+
+def _read(path: str) -> None:
+    with open(path, "rb") as file:
+        line = file.readline().decode()
+        if not line.startswith(HEADER + " "):
+            raise ValueError
+        for entry in line[len(HEADER) :].split():
+            name, count = entry.split("=")
+            if name in _samples:
+                file.seek(2 * int(count), 1)
+                continue
+            _samples[name] = clip = bytearray(2 * int(count))
+            if file.readinto(clip) != len(clip):
+                raise ValueError
+
+
+def _notes(name: str, rests: int = 0) -> tuple[int, ...]:
+    return (NAMES.index(name) + 1,) * (len(_samples[name]) // (2 * NOTE_SAMPLES) + 1) + (0,) * rests
+
+
+def _tunes() -> dict[int, tuple[int, ...]]:
+    whoosh = _notes("whoosh")
+    pause = (0,) * (voice.ROAR_AFTER_MS // voice.NOTE_MS - len(whoosh))
+    groan = _notes("groan", 6)
+    return {
+        id(voice.PUFF): whoosh,
+        id(voice.FIRE): whoosh + pause + _notes("roar"),
+        id(voice.GREETING): _notes("greeting"),
+        id(voice.SNORE): _notes("snore", 20) * 2 + _notes("snore"),
+        id(voice.SENSOR_WARNING): _notes("alarm", 3) * 3,
+        id(voice.BATTERY_WARNING): _notes("sigh", 2) * 2,
+        id(voice.DAMAGED_GREETING): _notes("whimper"),
+        id(voice.CALL): _notes("call"),
+        id(voice.RESTED): _notes("rested"),
+        id(voice.CROSSED): _notes("crossed"),
+        id(voice.CHEER): _notes("cheer"),
+        id(voice.GROAN_NO_MAGNET): groan,
+        id(voice.GROAN_WEAK): groan * 2,
+        id(voice.GROAN_SENSOR): groan * 3,
+    }
