@@ -32,6 +32,7 @@ class Trip:
     """`feed` raises Refusal, and then begins afresh. Levels are in counts.
 
     It is `watched` if a maker follows instructions and reads the figures, as in `edgar calibrate`.
+    That has its own time limit, so a watched trip may take as long as it likes.
     """
 
     def __init__(self, variant: int, watched: bool = False) -> None:
@@ -99,7 +100,7 @@ class Trip:
     def _end_block(self) -> int:
         self._follow_rest()
         self._waited_ms += _BLOCK_MS
-        if self._waited_ms > _PATIENCE_MS:
+        if self._waited_ms > _PATIENCE_MS and not self._watched:
             raise Refusal(self.give_up())
         if len(self._swings) > _MOST_SWINGS:
             raise Refusal(rule.TOO_NOISY)
@@ -168,7 +169,7 @@ class Trip:
             # A pause on a magnet, or in its reversed field, does no harm. A rest on the other
             # side of the zero may be the true zero.
             doubts_zero = apart * self.peak > 0 and abs(apart) < peak // 4
-            if doubts_zero or self._rest_ms >= _PATIENCE_AT_REST_MS:
+            if doubts_zero or (self._rest_ms >= _PATIENCE_AT_REST_MS and not self._watched):
                 raise Refusal(rule.TWO_LEVELS)
             return 0
         self.lobe = 0 if self.rule.senses_steel else self._lobe()

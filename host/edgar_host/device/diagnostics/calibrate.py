@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from edgar_firmware.lesson.rule import DEAD_SENSOR, NO_MAGNET
+from edgar_firmware.lesson.rule import DEAD_SENSOR
 from edgar_hardware.calibration import Calibration, Refusal
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_hardware.settings import Settings, format_assignments
@@ -91,6 +91,6 @@ def _listen(
                         raise
                     if str(latest) != str(refusal):
                         tell(f"Not yet: {latest}.")
-                    refusal = refusal if refusal and latest.reason == NO_MAGNET else latest
+                    refusal = latest
     refusal = refusal or calibration.unfinished()
     raise Refusal(f"after {length_ms / 1000:g} s, {refusal}", refusal.reason)

@@ -142,6 +142,18 @@ def test_it_may_begin_at_any_moment_of_a_movement_that_repeats():
         assert zero_mt(calibrated(signal[from_ms:])) == pytest.approx(-1, abs=0.3)
 
 
+def test_a_long_pause_on_the_magnet_does_no_harm():
+    def moves(scene):
+        scene.wait(600)
+        scene.push([MAGNET], 150)
+        scene.wait(21_000)
+        scene.glide(MAGNET, 200, 200)
+        scene.wait(800)
+
+    stored = calibrated(signal_of(moves, Build()))
+    assert stored["on_counts"] == pytest.approx(DEFAULT_SETTINGS["on_counts"], rel=0.06)
+
+
 def test_a_tour_over_mixed_poles_does_not_take_a_magnet_for_a_reversed_field():
     def moves(scene):
         scene.wait(600)
