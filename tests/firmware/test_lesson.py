@@ -119,6 +119,8 @@ def test_he_calls_until_he_is_taught_and_sounds_for_each_step():
     [
         ({"magnets": []}, None, 1),
         ({"gap_mm": 14}, None, 2),
+        ({"variant": "steel", "gap_mm": 5.5, "noise_mt": 0.1}, None, 2),  # quiet, yet too weak
+        ({"gap_mm": 1}, None, 1),  # the reversed field would pass for a magnet
         ({"noise_mt": 3}, None, 3),
         ({}, 0, 3),
         ({}, 3600, 3),  # turned round: a steady 2.9 V
@@ -199,6 +201,13 @@ def test_left_alone_he_sleeps_and_can_be_taught_afterwards():
     dragon.slide("D5", "start")  # it wakes him, too late to see the whole of it
     teach(dragon)
     assert len(dragon.times_ms("learned")) == 1
+
+
+def test_he_does_not_fall_asleep_in_the_middle_of_a_trip():
+    dragon = started(settings={**UNTAUGHT, "idle_s": 5})
+    dragon.wait(2000)
+    teach(dragon)
+    assert (len(dragon.times_ms("learned")), dragon.times_ms("sleep")) == (1, [])
 
 
 def test_a_taught_dragon_loads_nothing_of_the_lesson():

@@ -4,6 +4,7 @@
 NO_MAGNET, NOT_SLID, TWO_LEVELS, TOO_WEAK, TOO_NOISY, STRONG_LOBE, NO_ZERO, DEAD_SENSOR = range(8)
 
 _NOISE_PEAKS = 3  # in rms
+_WEAKEST_MAGNET_UT = 10_000
 _HIGHEST_ON_PERCENT = 40  # of the peak
 _LOBE_PERCENT = 160  # the reversed fields of neighbouring magnets add
 _UNWATCHED_LOBE_PERCENT = 220  # and the board may lie lower elsewhere
@@ -49,10 +50,11 @@ class Rule:
         return abs(abs(level - 2048) - self._bias) <= self._zero_within
 
     def needed_peak(self, noise_x16: int, watched: bool) -> int:
+        needed = self.counts(_WEAKEST_MAGNET_UT)
         if self.senses_steel:
             at_the_edge = self._above_noise(noise_x16, 3) + self._above_noise(noise_x16, 1)
-            return at_the_edge * 100 // _STEEL_EDGE_PERCENT
-        return self.counts(10_000) if watched else 2 * self._least_on
+            needed = at_the_edge * 100 // _STEEL_EDGE_PERCENT
+        return needed if watched else max(needed, 2 * self._least_on)
 
     def thresholds(self, peak: int, lobe: int, noise_x16: int, watched: bool) -> tuple[int, int]:
         """On and off: the lowest that reversed field, drift and noise allow, to forgive bad aim.

@@ -60,7 +60,10 @@ class Teacher:
         return 0
 
     def tell(self, event: int, tune: tuple[int, ...]) -> None:
-        with self._sampler:
-            self._dragon.announce(event, tune)
+        self._sampler.stop()  # starting a tune would make a sample late; a trip can spare one
+        self._dragon.announce(event, tune)
+        if tune is voice.CROSSED:  # no magnet is found in a lesson, so he would seem idle
+            self._dragon.reset_idle_timer()
+        self._sampler.start()
         if tune:
             self._called_ms = time.ticks_ms()
