@@ -270,3 +270,9 @@ def test_taught_by_a_careless_hand_he_refuses_or_makes_no_error(name):
     while tally.passes - tally.refused < passes:  # a new dragon and a new lesson for each batch
         tally += run_careless_batch(Batch(design, 0, next(numbers), passes=count(20, 40)))
     assert tally.failed == tally.refused > 0
+
+
+def test_a_lesson_that_begins_on_a_magnet_ends_the_fire():
+    dragon = switch_on(Dragon(), NORTH)
+    dragon.press(3100)
+    assert (dragon.fire, len(dragon.times_ms("magnet_lost"))) == (False, 1)

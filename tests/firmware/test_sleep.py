@@ -10,7 +10,7 @@ from edgar_sim.physics import envelope
 from edgar_sim.physics.build import Build
 from edgar_sim.trials.calibration import calibrated
 from edgar_sim.trials.motion import switched_on
-from tests.support.dragons import status
+from tests.support.dragons import say, status
 from tests.support.runtime import runtime_path
 from tests.support.tiers import count
 
@@ -102,3 +102,13 @@ def test_a_steel_dragon_whose_zero_has_risen_goes_dark_when_he_leaves_the_disc()
     dragon.slide("E6")
     dragon.wait(100)
     assert (dragon.fire, len(dragon.times_ms("magnet_found"))) == (False, 1)
+
+
+@pytest.mark.chip
+def test_a_pico_w_still_knows_itself_after_a_soft_reset():
+    with open_dragon("chip", runtime=runtime_path(), board="pico-w", usb_power=True) as dragon:
+        dragon.switch_on()
+        dragon.wait(300)
+        say(dragon, b"\x03", 50)
+        say(dragon, b"\x04", 300)
+        assert [status(dragon)[key] for key in ("pico_w", "usb")] == ["1", "1"]

@@ -55,3 +55,12 @@ def test_a_wire_that_opens_now_and_then_is_a_fault(open_ms, closed_ms):
         dragon.feed(0, open_ms)
         dragon.feed(QUIET, closed_ms)
     assert len(dragon.times_ms("sensor_fault")) == 1
+
+
+def test_a_warning_that_keeps_coming_does_not_silence_another():
+    dragon = switch_on(Dragon())
+    dragon.battery(1.95)
+    for _ in range(5):
+        dragon.feed(0, 1000)
+        dragon.feed(QUIET, 14_000)
+    assert times_heard(dragon, voice.BATTERY_WARNING) == 3

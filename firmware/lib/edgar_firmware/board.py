@@ -30,6 +30,7 @@ _W_SELECT_GPIO = const(25)
 _W_BATTERY_GPIO = const(29)
 _NO_SUPPLY_MV = const(1000)  # no RP2040 board runs on so little
 _USB_FROM_MV = const(3900)  # two fresh cells give less, and USB more
+_USB_SAG_MV = const(300)  # or a supply near the limit would look like one unplug after another
 _WATCHDOG_MS = const(2400)  # with the boot, a restart takes under 3 s
 _WATCHDOG_CTRL_CLEAR = 0x4005B000
 _WATCHDOG_ENABLE = 1 << 30
@@ -46,7 +47,6 @@ class Board:
         self._input = select.poll()
         self._input.register(sys.stdin, select.POLLIN)
         self.wait_for_input(0)  # the first call allocates
-        self.is_pico_w = False
         self._connect(settings)
 
     def _connect(self, settings: list[int]) -> None:
@@ -76,9 +76,9 @@ class Board:
 
     def _probe_for_w(self) -> bool:
         """On a W it leaves GP25 high. The radio stays off."""
-        if self.is_pico_w:  # found before a change of pins
-            machine.Pin(_W_SELECT_GPIO, machine.Pin.OUT, value=1)
-            return True
+        if pin_steps(_W_SELECT_GPIO, True):  # still high after a soft reset or a change of pins
+            machine.Pin(_W_SELECT_GPIO, machine.Pin.OUT, value=0)
+            time.sleep_us(1000)
         if self.read_battery_mv() >= _NO_SUPPLY_MV:
             return False
         radio_select = machine.Pin(_W_SELECT_GPIO, machine.Pin.OUT, value=1)
@@ -109,7 +109,7 @@ class Board:
     def read_usb_power(self) -> int:
         """1 with USB power and 0 without; -1 if the board has no USB pin."""
         if self._usb_by_voltage:
-            level = int(self.read_battery_mv() >= _USB_FROM_MV)
+            level = int(self.read_battery_mv() >= _USB_FROM_MV - _USB_SAG_MV * self.had_usb_power)
         else:
             level = self._usb.value() if self._usb else -1
         self.had_usb_power |= level == 1

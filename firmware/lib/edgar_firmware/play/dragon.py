@@ -71,6 +71,8 @@ class Dragon:
 
     def configure(self, settings: list[int], damaged: bool, learning: bool) -> None:
         """While he is learning he gives no fire."""
+        if learning and self.detector.pole:
+            self._log(events.MAGNET_LOST)
         self.learning = learning
         self.detector.configure(settings, learning)
         if learning:
@@ -142,7 +144,8 @@ class Dragon:
 
     def _warn(self, tune: tuple[int, ...]) -> None:
         self._voice.play_whole(tune)
-        self.scheduler.run_in(self._remind_job, _REMIND_EVERY_MS)
+        if self.scheduler.due_in_ms(self._remind_job) > _REMIND_EVERY_MS:  # not yet running
+            self.scheduler.run_in(self._remind_job, _REMIND_EVERY_MS)
 
     def _remind(self) -> int:
         """Repeat every warning that still holds."""
