@@ -13,7 +13,7 @@ play: .venv/installed
 	$(BIN)/edgar play
 
 flash: .venv/installed
-	$(BIN)/edgar flash $(if $(PORT),--port "$(PORT)")
+	$(BIN)/edgar flash $(if $(PORT),--port "$(PORT)") $(if $(VARIANT),--variant "$(VARIANT)")
 
 test: lint runtime
 	$(PYTEST)

@@ -26,8 +26,10 @@ class Stack:
     sole_mm: float = SOLE_MM
 
     @classmethod
-    def of(cls, variant: Variant) -> "Stack":
-        board_mm, lid_mm = (CARD_MM, 0) if variant.senses_steel else (THICK_MM, THIN_MM)
+    def of(cls, variant: Variant, printed_plates: bool = False) -> "Stack":
+        board_mm, lid_mm = (CARD_MM, 0.0) if variant.senses_steel else (THICK_MM, THIN_MM)
+        if printed_plates and not lid_mm:  # their top needs two layers, which the board gives up
+            board_mm, lid_mm = board_mm - PRINT_MM, PRINT_MM
         return cls(board_mm, lid_mm, variant.disc.height_mm)
 
     @property

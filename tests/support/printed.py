@@ -45,6 +45,7 @@ class Joined:
     width: float
     height: float
     outlines: list
+    sheets: list  # the outline of each
 
     def discs(self, diameter):
         """Their centres as a cave gives them, with y up. One on a seam counts once."""
@@ -92,8 +93,8 @@ class Printout:
         height = frames[-1].y + frames[-1].height / 2 - top
         covered = sum(frame.width * frame.height for frame in frames)
         assert math.isclose(covered, width * height, rel_tol=1e-3), "the sheets leave a gap"
-        centred = [outline.moved(-left - width / 2, -top - height / 2) for outline in found]
-        return Joined(width, height, centred)
+        to_centre = (-left - width / 2, -top - height / 2)
+        return Joined(width, height, *([o.moved(*to_centre) for o in os] for os in (found, frames)))
 
 
 def outlines(page):

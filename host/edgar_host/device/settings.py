@@ -29,6 +29,10 @@ TEACH = (
     "until he cheers; or run `edgar calibrate`"
 )
 UNTAUGHT = f"he gives no fire until he is taught; {TEACH}"
+ASSUMES_REFERENCE = (
+    "No other variant is stored, so he assumes `reference`, with magnets of 20 mm. For the build "
+    "guide's 25 mm, give `--variant wide`, or run `make flash VARIANT=wide`."
+)
 _WERE_DAMAGED = "The stored settings were damaged. All that you did not name are the defaults now."
 
 

@@ -17,6 +17,9 @@ def command(
         str, typer.Option("--paper", metavar="a4|letter", help="The paper in your printer.")
     ] = "a4",
     variant_name: Variant = None,
+    copy_shop: Annotated[
+        bool, typer.Option("--copy-shop", help="Only the board, each side on one large page.")
+    ] = False,
 ) -> None:
     """Write boards, plates, cards and die as a PDF to print."""
     from edgar_hardware.errors import match_name, prefix_errors
@@ -26,6 +29,8 @@ def command(
     from edgar_workshop.kit.document import kit_pages, kit_warnings
     from edgar_workshop.kit.paper.page import PAPERS
     from edgar_workshop.kit.paper.pdf import to_pdf
+    from edgar_workshop.kit.parts.board import shop_paper, whole_board_pages
+    from edgar_workshop.stack import Stack
 
     with prefix_errors("--paper"):
         paper = PAPERS[match_name("paper", paper_name, PAPERS)]
@@ -34,7 +39,11 @@ def command(
     cave = load_playable_cave(cave_file)
     refuse_overlap([output], [cave_file] if cave_file else [])
     with replacing(output) as scratch:
-        pages = kit_pages(cave, paper, variant)
+        if copy_shop:
+            paper = shop_paper(cave)
+            pages = [*whole_board_pages(cave, paper, Stack.of(variant))]
+        else:
+            pages = kit_pages(cave, paper, variant)
         scratch.write_bytes(to_pdf(cave.name, pages, paper))
     for warning in kit_warnings(cave, variant):
         typer.echo(f"edgar: warning: {cave_file}: {warning}", err=True)

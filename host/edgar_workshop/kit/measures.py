@@ -3,6 +3,7 @@
 import math
 
 from edgar_hardware.variants import Variant
+from edgar_workshop.language import Language
 from edgar_workshop.stack import THICK_MM, THIN_MM, Stack
 
 LEAST_RIM_MM = 3  # of card between a pocket and the plate's edge
@@ -49,10 +50,12 @@ def disc_name(variant: Variant) -> str:
     return f"{variant.disc.diameter_mm:g}×{variant.disc.height_mm:g} mm {kind}"
 
 
-def card_name(thickness_mm: float) -> str:
+def card_name(thickness_mm: float, language: Language = Language.ENGLISH) -> str:
     if thickness_mm == 2 * THICK_MM:
-        return f"two layers of {THICK_MM} mm greyboard"
-    return f"{thickness_mm:g} mm {'card' if thickness_mm < THIN_MM else 'greyboard'}"
+        layers = language.pick("two layers of", "zwei Lagen")
+        return f"{layers} {card_name(THICK_MM, language)}"
+    sort = ("card", "Karton") if thickness_mm < THIN_MM else ("greyboard", "Graupappe")
+    return f"{language.number(thickness_mm)} mm {language.pick(*sort)}"
 
 
 def thick_wall_strips(variant: Variant) -> int:

@@ -139,8 +139,28 @@ def test_the_first_page_says_truly_where_each_part_is():
     )
     pages = {n: word for a, b, word in listed for n in range(int(a), int(b or a) + 1)}
     assert sorted(pages) == list(range(2, len(kit.titles) + 1))
+    cards = {"Rule": ("How to play", "Edgar's signals"), "Regeln": ("So wird", "Edgars Signale")}
     for number, word in pages.items():
-        assert kit.titles[number - 1].startswith(word.replace("Rule", "How to play"))
+        assert kit.titles[number - 1].startswith(cards.get(word, word))
+
+
+@every_kit
+def test_no_seam_crosses_a_field(cave_name, paper):
+    cave, kit = CAVES[cave_name], printout(cave_name, paper)
+    board, radius_mm = kit.joined("Board, light side"), (FIELD_RADIUS_MM + 1.6) * drawn_scale(cave)
+    for x, y in (field.at_mm for field in cave.fields.values()):
+        square = Box.around((x, -y), 2 * radius_mm, 2 * radius_mm)
+        assert any(all(map(sheet.holds, square.corners)) for sheet in board.sheets), (x, y)
+    assert len(board.sheets) == 4 or cave_name == "other"
+
+
+def test_for_a_copy_shop_each_side_is_one_a3_page_at_true_scale(tmp_path):
+    edgar("kit", "-o", tmp_path / "board.pdf", "--copy-shop")
+    light, dark = Printout((tmp_path / "board.pdf").read_bytes()).pdf.pages
+    assert (dark.width * MM_PER_POINT, dark.height * MM_PER_POINT) == pytest.approx((297, 420))
+    pads = (o for o in outlines(light) if o.round and o.measures(2 * FIELD_RADIUS_MM))
+    fields = [BUILT_IN.fields[name].at_mm for name in BUILT_IN.gem_fields]
+    assert_same_places({(pad.x - 297 / 2, 420 / 2 - pad.y) for pad in pads}, fields)
 
 
 @every_kit

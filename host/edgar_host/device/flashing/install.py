@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -69,11 +70,20 @@ def install(
         return
     with advising_on_ctrl_c(say):
         answered_on = _confirm(reopen, outcome, firmware)
+        if "variant" not in (chosen or {}) and firmware.package == Firmware.package:
+            _tell_assumed_variant(answered_on, say)
         say(f"{firmware.name.capitalize()} answers on {answered_on} with build {firmware.build}.")
         if chosen:  # he has them already; this confirms it, and gives his warnings
             with connect(answered_on) as client:
                 settings.apply(client, {}, False, say, chosen, schema_of(firmware))
             say(f"Stored {format_assignments(with_names(chosen))}")
+
+
+def _tell_assumed_variant(port: str, say: Say) -> None:
+    # The firmware is confirmed, so a fork that cannot list its settings is no failure.
+    with suppress(DeviceError), connect(port) as client:
+        if not client.all_settings().get("variant"):
+            say(settings.ASSUMES_REFERENCE)
 
 
 def _find_drive() -> Path | None:

@@ -7,6 +7,7 @@ from edgar_sim.cave.layout import Point
 from edgar_workshop.art.shapes import Outline
 from edgar_workshop.kit.paper.inks import FAINT
 from edgar_workshop.kit.paper.items import LEFT, RIGHT, Box, Item, Text, cut, line, prose
+from edgar_workshop.language import Language
 
 RULER_MM = 100
 HEADING_MM = 9
@@ -23,6 +24,7 @@ class Paper:
     name: str
     width_mm: float
     height_mm: float
+    language: Language = Language.ENGLISH  # of what is printed on it
 
     @property
     def centre_mm(self) -> Point:
@@ -72,10 +74,12 @@ def furnished(page: Page, paper: Paper, number: int, count: int) -> list[Item]:
     """The ruler is on every page, because pages get reprinted one at a time."""
     area = paper.below(0)
     foot_mm = area.bottom + _FOOTER_MM - 2
+    length = paper.language.pick(f"must measure {RULER_MM} mm", f"muss {RULER_MM} mm messen")
+    place = paper.language.pick(f"page {number} of {count}", f"Seite {number} von {count}")
     return [
         Text(page.title, (area.left, area.top + 3.5), 5, LEFT, bold=True, widest_mm=area.width),
         *page.items,
         *ruler((area.left + 1, foot_mm + 1)),
-        Text(f"must measure {RULER_MM} mm", (area.left + RULER_MM + 5, foot_mm), 2.6, LEFT),
-        Text(f"page {number} of {count}", (area.right, foot_mm), 2.6, RIGHT, colour=FAINT),
+        Text(length, (area.left + RULER_MM + 5, foot_mm), 2.6, LEFT),
+        Text(place, (area.right, foot_mm), 2.6, RIGHT, colour=FAINT),
     ]

@@ -31,7 +31,7 @@ def to_pdf(title: str, pages: Sequence[Page], paper: Paper) -> bytes:
         size,
         invariant=True,
         initialFontName=font_name(),  # type: ignore[arg-type]  # the stubs say it is a number
-        lang="en",
+        lang=paper.language.value,
     )
     canvas.setTitle(title)
     canvas.setAuthor("")

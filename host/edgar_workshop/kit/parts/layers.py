@@ -1,45 +1,28 @@
-"""What lies stacked on the table: the tray, the plates with their covers, and the board."""
+"""What lies under the board, made of card: the tray, and the plates with their covers."""
 
 from collections.abc import Iterator
 
 from edgar_hardware.variants import Variant
-from edgar_sim.cave.layout import SIDES, Cave
-from edgar_workshop.art.board import FIELD_RADIUS_MM, draw_board, drawn_scale, on_drawing
+from edgar_sim.cave.layout import Cave
+from edgar_workshop.art.board import on_drawing
 from edgar_workshop.art.shapes import Path, oval, rounded_box
 from edgar_workshop.kit.measures import (
     LEAST_RIM_MM,
-    TOWER_OUTSIDE_MM,
     TRAY_CLEARANCE_MM,
     TRAY_OPEN_CORNER_MM,
     TRAY_WALL_MM,
-    WIDEST_FIELD_MM,
     card_name,
     disc_name,
     pocket_mm,
     thick_wall_strips,
 )
-from edgar_workshop.kit.paper.inks import FAINT, GLUE, INK, MAGNET, WHITE
+from edgar_workshop.kit.paper.inks import FAINT, GLUE, MAGNET
 from edgar_workshop.kit.paper.items import Box, Item, Placed, Text, cross, cut
 from edgar_workshop.kit.paper.page import Page, Paper
 from edgar_workshop.kit.paper.tiles import tiled
 from edgar_workshop.stack import THICK_MM, THIN_MM, Stack
 
 _COVER_INK = "#8f7fba"
-_BOARD_ADVICE = {
-    "light": "Glue the whole onto {card}, let it dry under books, and cut paper "
-    "and board together along the picture's edge.",
-    "dark": "Cut the whole out along the picture's edge, and glue it on the back of the board, "
-    "flush with all four edges. Any way round is right, and nothing needs mirroring.",
-}
-
-
-def board_pages(cave: Cave, paper: Paper, variant: Variant) -> Iterator[Page]:
-    # Whichever side is up lies over the same plates, so both are drawn as seen from above.
-    for side in SIDES:
-        shapes = [*draw_board(cave, side).shapes, *_centring_rings(cave)]
-        size_mm = (cave.size_mm, cave.size_mm)
-        advice = _BOARD_ADVICE[side].format(card=card_name(Stack.of(variant).board_mm))
-        yield from tiled(f"Board, {side} side", advice, size_mm, shapes, paper)
 
 
 def plate_pages(cave: Cave, paper: Paper, variant: Variant) -> Iterator[Page]:
@@ -118,14 +101,6 @@ def cramped_magnets(cave: Cave, variant: Variant) -> Iterator[str]:
                     "edge, too near to be sealed in safely; move the outer fields inwards until "
                     f"it has {needed_mm:g} mm"
                 )
-
-
-def _centring_rings(cave: Cave) -> Iterator[Path]:
-    """Where a field's own rim is too wide to show through Edgar's base."""
-    if 2 * FIELD_RADIUS_MM * drawn_scale(cave) > WIDEST_FIELD_MM:
-        for name in cave.gem_fields:
-            ring = oval(on_drawing(cave.fields[name].at_mm), TOWER_OUTSIDE_MM / 2 + 1)
-            yield from (Path(ring, None, WHITE, 1), Path(ring, None, INK, 0.4))
 
 
 def _plate_mm(cave: Cave) -> tuple[float, float]:

@@ -41,13 +41,19 @@ def card_pages(cave: Cave, paper: Paper) -> Iterator[Page]:
         for row in range(_ROWS)
         for column in range(_COLUMNS)
     ]
+    pick = paper.language.pick
     for sheet, first in enumerate(range(0, len(deck), len(cells)), 1):
         fronts = _laid_out(deck[first : first + len(cells)], cells, 90)
-        advice = "Print the next page on the back, or glue it there. Then cut along the lines."
+        advice = pick(
+            "Print the next page on the back, or glue it there. Then cut along the lines.",
+            "Drucke oder klebe die nächste Seite auf die Rückseite. Schneide dann an den Linien.",
+        )
         lines = (cut(cell.outline) for cell in cells)
-        yield Page(f"Cards {sheet}, fronts", [*notes(paper, [advice]), *fronts, *lines])
+        title = pick(f"Cards {sheet}, fronts", f"Karten {sheet}, Vorderseiten")
+        yield Page(title, [*notes(paper, [advice]), *fronts, *lines])
         # No lines here: a cut that is a little off would leave them on some backs only.
-        yield Page(f"Cards {sheet}, backs", _laid_out([draw_card_back()] * len(cells), cells, -90))
+        title = pick(f"Cards {sheet}, backs", f"Karten {sheet}, Rückseiten")
+        yield Page(title, _laid_out([draw_card_back()] * len(cells), cells, -90))
 
 
 def die_page(paper: Paper) -> Page:

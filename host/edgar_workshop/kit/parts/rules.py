@@ -7,77 +7,122 @@ from edgar_workshop.art.pieces import draw_card, draw_card_back, draw_die_face
 from edgar_workshop.game.rules import CARDS_TO_WIN, DRAGON, HAND_CARDS
 from edgar_workshop.kit.paper.items import LEFT, Item, Placed, Text, picture, prose
 from edgar_workshop.kit.paper.page import HEADING_MM, Page, Paper, notes
+from edgar_workshop.language import Language
 
 _PICTURES_MM = 36
+_AIM = (
+    "For 2 to 4 players from age five. Find out where Edgar breathes fire, and remember it!",
+    "Für 2 bis 4 Personen ab fünf Jahren. Findet heraus, wo Edgar Feuer spuckt, und merkt es euch!",
+)
 _SMALL_PRINT = (
-    "Contains magnets, which can do grave harm if swallowed. If a plate comes apart, put the game "
-    "away until it is mended. Not a certified toy, and not for children under three.",
-    "An unofficial replica of “Die geheimnisvolle Drachenhöhle” by Walter Obert and Carlo Emanuele "
-    "Lanzavecchia (Drei Magier Spiele, 2015), with a cave, pictures and words of its own.",
+    (
+        "Contains magnets, which can do grave harm if swallowed. If a plate comes apart, put the "
+        "game away until it is mended. Not a certified toy, and not for children under three.",
+        "Enthält Magnete, die verschluckt schwere Verletzungen verursachen können. Löst sich etwas "
+        "an einer Platte, räumt das Spiel weg, bis sie repariert ist. Kein geprüftes Spielzeug, "
+        "und nicht für Kinder unter drei Jahren.",
+    ),
+    (
+        "An unofficial replica of “Die geheimnisvolle Drachenhöhle” by Walter Obert and Carlo "
+        "Emanuele Lanzavecchia (Drei Magier Spiele, 2015), with a cave, pictures and words of its "
+        "own.",
+        "Ein inoffizieller Nachbau von „Die geheimnisvolle Drachenhöhle“ von Walter Obert und "
+        "Carlo Emanuele Lanzavecchia (Drei Magier Spiele, 2015), mit eigener Höhle, eigenen "
+        "Bildern und eigenem Text.",
+    ),
 )
 
 
 def rules_page(cave: Cave, paper: Paper) -> Page:
-    aim = "For 2 to 4 players from age five. Find out where Edgar breathes fire, and remember it!"
-    area = paper.below(HEADING_MM + 8)
-    items: list[Item] = [*notes(paper, [aim])]
+    area, pick = paper.below(HEADING_MM + 8), paper.language.pick
+    items: list[Item] = [*notes(paper, [pick(*_AIM)])]
     y = area.top
-    for heading, pictures, words in _sections(cave):
+    for heading, pictures, words in _sections(cave, paper.language):
         left = area.left + _PICTURES_MM
-        lines = prose([words], (left, y + 6), area.width - _PICTURES_MM, 3.9)
+        lines = prose([words], (left, y + 6), area.width - _PICTURES_MM, 3.8)
         items += [
             Placed(pictures, (area.left + _PICTURES_MM / 2 - 3, y + 11)),
             Text(heading, (left, y + 2.5), 4.6, LEFT, bold=True),
             *lines,
         ]
-        y = max(lines[-1].at_mm[1] + 9, y + 33)
-    small_print = prose(_SMALL_PRINT, (area.left, area.bottom - 17), area.width, 2.6, gap_mm=1)
-    return Page("How to play", [*items, *small_print])
+        y = max(lines[-1].at_mm[1] + 9, y + 31)
+    paragraphs = (pick(*words) for words in _SMALL_PRINT)
+    small_print = prose(paragraphs, (area.left, area.bottom - 17), area.width, 2.6, gap_mm=1)
+    return Page(pick("How to play", "So wird gespielt"), [*items, *small_print])
 
 
-def _sections(cave: Cave) -> list[tuple[str, list[Item], str]]:
-    gems = list(gems_for(cave.colours).values())
+def _sections(cave: Cave, language: Language) -> list[tuple[str, list[Item], str]]:
+    gems, pick = list(gems_for(cave.colours).values()), language.pick
     return [
         (
-            "Get ready",
+            pick("Get ready", "Vorbereitung"),
             [picture(draw_card_back(), (x, 0), 0.32, x * 2) for x in (-5, 5)],
-            "Put both plates into the tray, covers up, turned as you like. Lay the board on top, "
-            "any way round; its light side is the easier one. Switch Edgar on and stand him on the "
-            f"start. Shuffle, and deal {HAND_CARDS} secret cards each. The youngest rolls first, "
-            "and play passes to the left.",
+            pick(
+                "Put both plates into the tray, top side up, turned as you like. Lay the board on "
+                "them, any way round; its light side is the easier one. Switch Edgar on and stand "
+                f"him on the start. Shuffle, and deal {HAND_CARDS} secret cards each. The youngest "
+                "rolls first, and play passes to the left.",
+                "Legt beide Platten mit der Oberseite nach oben in den Rahmen, und den Spielplan "
+                "darauf, alles beliebig gedreht. Die helle Seite ist leichter. Schaltet Edgar ein "
+                f"und stellt ihn auf den Start. Mischt, und gebt allen {HAND_CARDS} geheime "
+                "Karten. Das jüngste Kind würfelt zuerst, dann geht es im Uhrzeigersinn weiter.",
+            ),
         ),
         (
-            "Never two alike",
+            pick("Never two alike", "Nie zwei gleiche"),
             [picture(draw_card(gems[-1]), (x, 0), 0.32, x * 2) for x in (-5, 5)],
-            "Whenever your cards have the same colour, slip one under the pile and take another. "
-            "If the whole pile has that colour, keep the pair.",
+            pick(
+                "Whenever your cards have the same colour, slip one under the pile and take "
+                "another. If the whole pile has that colour, keep the pair.",
+                "Haben deine Karten dieselbe Farbe, schiebe eine unter den Stapel und ziehe eine "
+                "neue. Hat der ganze Stapel diese Farbe, behältst du das Paar.",
+            ),
         ),
         (
-            "A number: slide",
+            pick("A number: slide", "Eine Zahl: schieben"),
             [picture(draw_die_face(3), (0, 0), 0.65)],
-            "Push Edgar along the paths by just that many fields, without lifting him. The start "
-            "counts as a field. He visits no field twice, and never the one he left. Stop "
-            "with the field right under his middle.",
+            pick(
+                "Push Edgar along the paths by just that many fields, without lifting him. The "
+                "start counts as a field. He visits no field twice, and never the one he left. "
+                "Stop with the field right under his middle.",
+                "Schiebe Edgar genau so viele Felder weit die Wege entlang, ohne ihn anzuheben. "
+                "Der Start zählt als Feld. Er betritt kein Feld zweimal, auch nicht das, von dem "
+                "er kam. Halte so, dass das Feld genau unter seiner Mitte liegt.",
+            ),
         ),
         (
-            "A dragon: fly",
+            pick("A dragon: fly", "Ein Drache: fliegen"),
             [picture(draw_die_face(DRAGON), (0, 0), 0.65)],
-            "Pick Edgar up and put him on any other gem field.",
+            pick(
+                "Pick Edgar up and put him on any other gem field.",
+                "Hebe Edgar hoch und setze ihn auf ein beliebiges anderes Edelsteinfeld.",
+            ),
         ),
         (
-            "Fire!",
+            pick("Fire!", "Feuer!"),
             [picture(draw_edgar("breathing"), (-5, 0), 0.2), picture(draw_flame(), (8, -1), 0.22)],
-            "Some fields make Edgar breathe fire, even in passing, so everybody watch! If he ends "
-            "your move with fire and you hold a card of that field's colour, lay it in front of "
-            "you and draw a new one. Card or no card, the next player rolls.",
+            pick(
+                "Some fields make Edgar breathe fire, even in passing, so everybody watch! If he "
+                "ends your move with fire and you hold a card of that field's colour, lay it in "
+                "front of you and draw a new one. Card or no card, the next player rolls.",
+                "Auf manchen Feldern spuckt Edgar Feuer, auch im Vorbeigehen. Passt also alle gut "
+                "auf! Endet dein Zug mit Feuer und hast du eine Karte in der Farbe dieses Feldes, "
+                "lege sie vor dir ab und ziehe eine neue. So oder so ist dein Zug dann vorbei.",
+            ),
         ),
         (
-            f"{CARDS_TO_WIN} cards win",
+            pick(f"{CARDS_TO_WIN} cards win", f"{CARDS_TO_WIN} Karten gewinnen"),
             [
                 picture(draw_gem(gem), (n % 3 * 10 - 10, n // 3 * 10 - 5), 0.4)
                 for n, gem in enumerate(gems)
             ],
-            f"The first to lay down {CARDS_TO_WIN} cards, of whatever colours, wins at once. For "
-            "another round, swap or turn the plates and turn the board: now other fields burn.",
+            pick(
+                f"The first to lay down {CARDS_TO_WIN} cards, of whatever colours, wins at once. "
+                "For another round, swap or turn the plates and turn the board: now other fields "
+                "burn.",
+                f"Wer zuerst {CARDS_TO_WIN} Karten abgelegt hat, egal in welchen Farben, gewinnt "
+                "sofort. Für die nächste Runde tauscht oder dreht ihr die Platten und dreht den "
+                "Spielplan: Nun brennen andere Felder.",
+            ),
         ),
     ]

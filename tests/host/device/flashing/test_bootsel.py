@@ -72,6 +72,7 @@ def test_the_command_copies_one_uf2_and_waits_for_the_dragon(mount):
                 if data and len(data) % 512 == 0:
                     board.call(lambda pico, data=data: pico.copy_uf2(data))
         assert build_hash() in command.result().stdout
+        assert "assumes `reference`" in command.result().stdout
         assert board.call(Pico.files) == firmware_bundle()
     assert len(list(drive.glob("*.UF2"))) == 1
 

@@ -50,6 +50,14 @@ def test_a_blank_emulated_board_is_flashed(tmp_path):
             assert Client(port).identify()["build"] == build
 
 
+def test_a_dragon_who_has_a_variant_keeps_it_and_none_is_assumed():
+    with emulated(pico_with(firmware_bundle() | stored_files({"variant": 1}))) as board:
+        said = []
+        install.install(board.port, None, None, said.append)
+    assert "Edgar answers" in said[-1]
+    assert not any("assumes" in line for line in said)
+
+
 def test_only_what_changed_is_written_our_stale_files_go_and_the_users_stay(tmp_path):
     bundle = firmware_bundle(small_firmware(tmp_path, MODULES))
     theirs = {
