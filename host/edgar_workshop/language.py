@@ -1,5 +1,6 @@
 """The languages of what is printed. Both wordings stand side by side, so neither is forgotten."""
 
+import re
 from enum import StrEnum
 
 
@@ -10,5 +11,6 @@ class Language(StrEnum):
     def pick(self, english: str, german: str) -> str:
         return german if self is Language.GERMAN else english
 
-    def number(self, value: float) -> str:
-        return f"{value:g}".replace(".", self.pick(".", ","))
+    def decimals(self, text: str) -> str:
+        """With this language's decimal mark."""
+        return re.sub(r"(?<=\d)\.(?=\d)", self.pick(".", ","), text)

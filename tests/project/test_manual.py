@@ -24,7 +24,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]
 # These wait for a person or a board. Their own tests run them; here their options are checked.
 ONLY_PARSED = {"flash", "emulate", "calibrate", "monitor", "play"}
-ONLY_PARSED |= count({"margin", "body"}, set())  # these two take long, and have tests too
+ONLY_PARSED |= count({"margin", "body", "pack"}, set())  # these take long, and have tests too
 TESTED_APART = {"forking.md"}
 MISFIRE = "t_ms,adc\n0,2048\n100,3300\n200,2048\n400,2048\n"
 
@@ -59,7 +59,7 @@ def run_shown(name, arguments, folder, page):
         if redirect:
             (folder / redirect).write_text(printed)
     else:
-        env = {"EDGAR_RUNTIME": str(runtime_path())} if name == "image" else {}
+        env = {"EDGAR_RUNTIME": str(runtime_path())} if name in ("image", "pack") else {}
         edgar(name, *arguments, cwd=folder, env=env)
 
 
@@ -95,7 +95,7 @@ def test_every_python_example_passes(page, tmp_path):
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / file if file else page
-        assert target.exists(), file
+        assert target.exists() or file == "../../releases", file  # which is GitHub's page
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

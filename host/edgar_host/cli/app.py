@@ -31,6 +31,7 @@ _COMMANDS = (
     "edgar_host.cli.testing.margin",
     "edgar_workshop.cli.play",
     "edgar_workshop.cli.games",
+    "edgar_workshop.cli.pack",
     "edgar_workshop.cli.kit",
     "edgar_workshop.cli.body",
     "edgar_host.cli.device.flash",

@@ -10,7 +10,7 @@ from rich.progress import Progress
 Item = TypeVar("Item")
 
 
-def with_progress(items: Iterable[Item], total: int, doing: str) -> Iterator[Item]:
+def with_progress(items: Iterable[Item], total: int | None, doing: str) -> Iterator[Item]:
     """Yield the items, with a progress bar that shows only in a terminal and is erased after."""
     console = Console(stderr=True)
     with Progress(

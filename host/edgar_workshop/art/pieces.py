@@ -22,7 +22,7 @@ DIE_MM = 30
 _CREAM = "#fff8e6"
 _NIGHT = "#3b2a6b"
 _GOLD = "#ffd257"
-_PIPS = {
+PIPS = {
     2: [(-1, 1), (1, -1)],
     3: [(-1, 1), (0, 0), (1, -1)],
     4: [(-1, -1), (1, -1), (-1, 1), (1, 1)],
@@ -63,7 +63,7 @@ def draw_die_face(face: int | str) -> Drawing:
     """Pips for 2, 3 and 4; any other face is the dragon."""
     blank = Path(rounded_box(DIE_MM - 1, DIE_MM - 1, 5.5), _CREAM, _NIGHT, 1)
     if isinstance(face, int):
-        pips = (Path(oval((x * 7, y * 7), 3.2), _NIGHT) for x, y in _PIPS[face])
+        pips = (Path(oval((x * 7, y * 7), 3.2), _NIGHT) for x, y in PIPS[face])
         return Drawing(DIE_MM, DIE_MM, (blank, *pips))
     wind = Path(traced("M -11 8 L -8 6.5 M -9 11.5 L -4 9 M -3 12 L 0 10.5"), None, "#6db8f2", 1)
     flying = Group(draw_edgar().shapes, (0.8, -1.2), 0.225, turn_deg=-12)

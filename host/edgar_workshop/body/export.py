@@ -39,11 +39,12 @@ _PACKAGING = {
 
 
 def files(design: Design, parts: Sequence[Printed]) -> dict[str, bytes]:
-    contents = {f"{part.name}.stl": _stl(_mesh(part.lying)) for part in parts}
-    return {**contents, ALL_PARTS: _3mf(parts), FIT_TEST: _stl(_mesh(fit_test(design)))}
+    contents = {f"{part.name}.stl": stl(part.lying) for part in parts}
+    return {**contents, ALL_PARTS: _3mf(parts), FIT_TEST: stl(fit_test(design))}
 
 
-def _stl(mesh: Mesh64) -> bytes:
+def stl(solid: Manifold) -> bytes:
+    mesh = _mesh(solid)
     corners = mesh.vert_properties[mesh.tri_verts, :3]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     facets = np.zeros(len(corners), "3<f4, (3, 3)<f4, <u2")

@@ -9,16 +9,17 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from edgar_workshop.art.dragon import SKIN
-from edgar_workshop.body import places
+from edgar_workshop.body import places, sizes
 from edgar_workshop.body.bought import BESIDE_PIN, LYING_Z
 from edgar_workshop.body.design import Design
 from edgar_workshop.body.figure import STEPS, Figure, Move
 from edgar_workshop.body.fit_test import fit_test, frames
 from edgar_workshop.body.render import Array, Camera, Thing, render
+from edgar_workshop.body.solids import post
 
 Words = Callable[[str], str]  # gives a part's name in the reader's language
 
-_INK, _LINE = "#1c1a24", "#8d8f9b"
+_INK, _LINE, _WOOD = "#1c1a24", "#8d8f9b", "#e8c690"
 _PANEL = (460, 380)
 # How far a part is drawn from its place, in its own step.
 _APART_MM = {
@@ -85,6 +86,14 @@ def fit_test_picture(design: Design, words: Words = str) -> Image.Image:
     for name, hole in frames(design).items():
         _write(picture, camera, words(name), (*np.reshape(hole.bounds(), (2, 2)).mean(axis=0), 1))
     return picture
+
+
+def controls_picture(figure: Figure, words: Words = str) -> Image.Image:
+    """From below, with a matchstick on BOOTSEL."""
+    x, y = places.PICO_X[0] + sizes.BOOTSEL_MM[0], sizes.BOOTSEL_MM[1]
+    every = things(figure) | {"matchstick": Thing(post((x, y), 1.1, (-22, places.FLOOR_Z)), _WOOD)}
+    named = {name: every[name] for name in ("matchstick", "switch")}
+    return _labelled(every, named, Camera(-112, -42, (0, 0, 26), 170, (640, 440)), words)
 
 
 def _write(picture: Image.Image, camera: Camera, words: str, at: Sequence[float]) -> None:

@@ -45,11 +45,16 @@ class Printed:
         return self.lying.transform(self.pose[:3])
 
 
-def printed_parts(design: Design) -> Iterator[Printed]:
-    paint = anatomy.PAINT
-    yield _laid_down("base", base.base(design), art.SKIN, paint["base"])
+def stand(design: Design) -> Iterator[Printed]:
+    """The parts that depend on the sole's thickness."""
+    yield _laid_down("base", base.base(design), art.SKIN, anatomy.PAINT["base"])
     # The gem prints on its wider end.
     yield _laid_down("gem", base.gem(design), art.WING, turn_deg=0 if design.variant.bias else 180)
+
+
+def printed_parts(design: Design) -> Iterator[Printed]:
+    paint = anatomy.PAINT
+    yield from stand(design)
     head = solidify(anatomy.HEAD, (-1, -27, HEAD_Z), (55, 27, 85), 0.3)
     for name, solid in zip(PART_NAMES[2:5], torso.belly_back_and_hatch(design, head), strict=True):
         yield _laid_down(name, solid, art.SKIN, paint["torso"])

@@ -7,15 +7,17 @@ import typer
 
 from edgar_host.cli.options import CaveFile, Variant
 
+PaperName = Annotated[
+    str, typer.Option("--paper", metavar="a4|letter", help="The paper in your printer.")
+]
+
 
 def command(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The PDF file to write.")
     ],
     cave_file: CaveFile = None,
-    paper_name: Annotated[
-        str, typer.Option("--paper", metavar="a4|letter", help="The paper in your printer.")
-    ] = "a4",
+    paper_name: PaperName = "a4",
     variant_name: Variant = None,
     copy_shop: Annotated[
         bool, typer.Option("--copy-shop", help="Only the board, each side on one large page.")

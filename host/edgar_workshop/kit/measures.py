@@ -55,7 +55,7 @@ def card_name(thickness_mm: float, language: Language = Language.ENGLISH) -> str
         layers = language.pick("two layers of", "zwei Lagen")
         return f"{layers} {card_name(THICK_MM, language)}"
     sort = ("card", "Karton") if thickness_mm < THIN_MM else ("greyboard", "Graupappe")
-    return f"{language.number(thickness_mm)} mm {language.pick(*sort)}"
+    return language.decimals(f"{thickness_mm:g} mm {language.pick(*sort)}")
 
 
 def thick_wall_strips(variant: Variant) -> int:

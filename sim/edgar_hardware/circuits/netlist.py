@@ -1,6 +1,6 @@
 """Parts, and the nets that join their pins."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -43,9 +43,13 @@ class Part:
 
     @property
     def description(self) -> str:
-        bright = f", {self.least_mcd} mcd or more" if self.least_mcd else ""
-        legs = f", legs {self.pitch_mm:g} mm apart" if self.pitch_mm else ""
-        return (self.buy or self.label) + bright + legs + (f" ({self.order})" if self.order else "")
+        return self.in_words() + (f" ({self.order})" if self.order else "")
+
+    def in_words(self, say: Callable[[str], str] = str) -> str:
+        """What to buy. `say` translates each phrase."""
+        figures = {"{} mcd or more": self.least_mcd, "legs {:g} mm apart": self.pitch_mm}
+        details = (say(phrase).format(figure) for phrase, figure in figures.items() if figure)
+        return ", ".join([say(self.buy or self.label), *details])
 
 
 def resistor(ref: str, ohms: float, a: str, b: str, note: str = "") -> Part:

@@ -1,5 +1,6 @@
 """The wires and solder joints that make Edgar's circuit, with every part straight on the Pico."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -68,14 +69,14 @@ class Soldering:
         )
         return [joint for joint in joints if len(joint.pins) + len(joint.wires) > 1]
 
-    def in_words(self, joint: Joint) -> tuple[str, str]:
-        """Where the joint is, and what is soldered there."""
-        first, *others = map(self._pin_in_words, joint.pins)
+    def in_words(self, joint: Joint, say: Callable[[str], str] = str) -> tuple[str, str]:
+        """Where the joint is, and what is soldered there. `say` translates each phrase."""
+        first, *others = (self._pin_in_words(pin, say) for pin in joint.pins)
         wires = (
-            f"the holder's {wire.colour} wire ({wire.length_cm} cm)"
-            if wire.own
-            else f"wire “{wire.name}” ({wire.colour}, {wire.length_cm} cm)"
-            for wire in joint.wires
+            say("the holder's {} wire ({} cm)").format(say(colour), length_cm)
+            if own
+            else say("wire “{}” ({}, {} cm)").format(say(name), say(colour), length_cm)
+            for name, colour, length_cm, own in joint.wires
         )
         return first, "; ".join([*others, *wires])
 
@@ -90,11 +91,12 @@ class Soldering:
         pins = (Terminal(*end.split(".")) for end in ends if "." in end)
         return tuple(pin for pin in pins if pin.ref in refs)
 
-    def _pin_in_words(self, terminal: Terminal) -> str:
+    def _pin_in_words(self, terminal: Terminal, say: Callable[[str], str]) -> str:
         ref, pin = terminal
         if ref == _PICO:
-            return f"Pico pin {pin} ({PICO_HEADER.split()[int(pin) - 1]})"
-        return f"{ref} {self.netlist[ref].label}, {f'leg {pin}' if pin.isdigit() else pin}"
+            return say("Pico pin {} ({})").format(pin, PICO_HEADER.split()[int(pin) - 1])
+        leg = say("leg {}").format(pin) if pin.isdigit() else say(pin)
+        return f"{ref} {say(self.netlist[ref].label)}, {leg}"
 
 
 def _ends() -> list[list[str]]:

@@ -44,13 +44,13 @@ def to_pdf(title: str, pages: Sequence[Page], paper: Paper) -> bytes:
         canvas.transform(mm, 0, 0, -mm, 0, size[1])
         canvas.setLineCap(_ROUND)
         canvas.setLineJoin(_ROUND)
-        _draw(canvas, furnished(page, paper, number, len(pages)))
+        draw(canvas, furnished(page, paper, number, len(pages)))
         canvas.showPage()
     canvas.save()
     return file.getvalue()
 
 
-def _draw(canvas: Canvas, items: Iterable[Item]) -> None:
+def draw(canvas: Canvas, items: Iterable[Item]) -> None:
     for item in items:
         canvas.saveState()
         match item:
@@ -63,12 +63,12 @@ def _draw(canvas: Canvas, items: Iterable[Item]) -> None:
                 _write(canvas, item)
             case Group():
                 _move(canvas, item)
-                _draw(canvas, item.shapes)
+                draw(canvas, item.shapes)
             case Placed():
                 _move(canvas, item)
                 if item.clip:
                     canvas.clipPath(_trace(item.clip), stroke=0, fillMode=_NON_ZERO)
-                _draw(canvas, item.items)
+                draw(canvas, item.items)
         canvas.restoreState()
 
 

@@ -1,0 +1,1 @@
+"""All that a maker without Python needs, in one zip."""

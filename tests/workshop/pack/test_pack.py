@@ -1,0 +1,120 @@
+"""`edgar pack`, and its guide against the manual and the zip."""
+
+import re
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile
+
+import pdfplumber
+import pytest
+
+from edgar_hardware.circuits.dragon import DRAGON
+from edgar_hardware.variants import VARIANTS
+from edgar_sim.cave.file import load_cave
+from edgar_workshop.body.figure import STEPS
+from edgar_workshop.cli import pack
+from edgar_workshop.language import Language
+from edgar_workshop.pack import facts
+from edgar_workshop.pack.glossary import translator
+from edgar_workshop.pack.guide import blocks
+from edgar_workshop.pack.pictures import LESSON
+from edgar_workshop.pack.plates import Plates
+from tests.support.bodies import exported
+from tests.support.cli import edgar
+from tests.support.printed import MM_PER_POINT, Printout, words
+from tests.support.runtime import runtime_path
+from tests.support.tiers import sample
+
+ROOT = Path(__file__).parents[3]
+CAVE = load_cave()
+PACKS = [(variant, language) for variant in ("wide", "steel") for language in ("en", "de")]
+
+
+def text_of(variant, language="en"):
+    return blocks(Plates(CAVE, VARIANTS[variant]), Language(language))
+
+
+@pytest.mark.slow
+@pytest.mark.chip
+@pytest.mark.xdist_group("body")
+@pytest.mark.parametrize(("variant", "language"), sample(PACKS, ("wide", "de")))
+def test_the_zip_holds_all_that_its_guide_names(tmp_path, monkeypatch, variant, language):
+    parts, body_files = exported(variant, 0.2)
+    monkeypatch.setattr("edgar_workshop.body.printed.printed_parts", lambda design: parts)
+    monkeypatch.setattr("edgar_workshop.body.render._OVERSAMPLING", 1)
+    pack.command(tmp_path / "pack.zip", variant, language, runtime=runtime_path())
+    with ZipFile(tmp_path / "pack.zip") as package:
+        files = {name: package.read(name) for name in package.namelist()}
+    assert [name for name in files if name.endswith(".uf2")] == [f"edgar-{variant}.uf2"]
+    assert all(files[f"figure/{name}"] == content for name, content in body_files.items())
+    named = re.findall(r"`([\w/-]+\.\w+)`", " ".join(text_of(variant, language)))
+    assert [name for name in named if not {name, f"table/{name}"} & files.keys()] == []
+
+    pages = pdfplumber.open(BytesIO(files["START-HERE.pdf"])).pages
+    printed = "".join(map(words, pages))
+    assert all(part.order.replace(" ", "") in printed for part in DRAGON.without("U1").parts)
+    assert VARIANTS[variant].sensor.order.replace(" ", "") in printed
+    assert {"en": "Picopin39(VSYS)", "de": "Pico-Pin39(VSYS)"}[language] in printed
+    assert not re.search(r"[{}`\0]|\*\*|!\[", printed)
+    assert sum(len(page.images) for page in pages) > len(STEPS)
+    for page in pages:
+        assert all(15 < o["x0"] * MM_PER_POINT < o["x1"] * MM_PER_POINT < 195 for o in page.chars)
+    last = {"en": "Edgar's signals", "de": "Edgars Signale"}[language]
+    assert Printout(files["paper/cards.pdf"]).titles[-1] == last
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_both_languages_have_the_same_blocks_files_and_figures(variant):
+    def skeleton(block):
+        figures = re.findall(r"`.*?`|\d+(?:[.,]\d+)?", block)
+        mark = re.match(r"#+|- |!\[.*|", block)[0]
+        return mark, sorted(figure.replace(",", ".") for figure in figures)
+
+    for english, german in zip(text_of(variant), text_of(variant, "de"), strict=True):
+        assert skeleton(english) == skeleton(german), english
+        assert "edgar " not in english  # no command
+    assert facts.tables(VARIANTS[variant], [], Language.GERMAN)["joints"][1][2].count("Draht") == 1
+    assert translator(Language.GERMAN)("magnet") == "Magnet"
+
+
+def test_a_name_that_the_glossary_lacks_is_not_left_in_english():
+    with pytest.raises(KeyError, match="tail light"):
+        translator(Language.GERMAN)("tail light")
+
+
+def test_safety_soldering_and_assembly_are_the_manuals():
+    manual = " ".join((ROOT / "docs/build/README.md").read_text("utf-8").split())
+    shared, section = [], ""
+    for block in text_of("wide"):
+        section = block if block.startswith("## ") else section
+        if re.search("Safety|Solder|Assemble", section) and re.match(r"- |\d\. ", block):
+            shared.append(block)
+    assert len(shared) == 5 + 3 + len(STEPS)
+    assert [block for block in shared if block not in manual] == []
+    assert f"edgar flash --variant wide volume={facts.VOLUME}" in manual
+
+
+def test_the_guide_for_steel_begins_with_the_trial():
+    text = text_of("steel")
+    assert "try before any glue" in " ".join(text[: text.index("## Safety")])
+    assert "neodymium" not in " ".join(text_of("wide"))
+
+
+def test_the_drawn_lesson_follows_the_paths_and_meets_a_magnet_in_every_arrangement():
+    assert LESSON[:-1] in CAVE.walks("light", "start", len(LESSON) - 2)
+    assert all(CAVE.burning(arrangement) & set(LESSON) for arrangement in CAVE.arrangements())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-o", "old.zip", "--language", "fr"], "--language: unknown language 'fr'"),
+        (["-o", "old.zip", "--runtime", "absent.uf2"], "cannot use it as the runtime"),
+        (["-o", "old.zip", "--runtime", "old.zip"], "already uses that file"),
+        (["-o", "missing/pack.zip"], "cannot write it"),
+    ],
+)
+def test_bad_input_is_refused_and_harms_no_file(tmp_path, arguments, message):
+    (tmp_path / "old.zip").write_text("earlier")
+    assert message in edgar("pack", *arguments, exits=2, cwd=tmp_path).stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
