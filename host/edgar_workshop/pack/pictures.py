@@ -67,8 +67,8 @@ def _table(plates: Plates) -> Image.Image:
         up = (half.rotate((0, 180, 0)) for half in halves)
         laid += [Thing(half, _PLATE, moved_mm=(x, 0, plates.thickness_mm)) for half in up]
     laid.append(Thing(die(), WING, moved_mm=(-60, -60, plates.thickness_mm)))
-    camera = Camera(-14, 46, (0, 0, 5), 350, (540, 370), 1500)
-    return sheet([render(apart, camera), render(laid, replace(camera, span_mm=440))], 2)
+    camera = Camera(-14, 46, (20, 0, 0), 350, (540, 370), 1500)
+    return sheet([render(apart, camera), render(laid, replace(camera, span_mm=460))], 2)
 
 
 def _legs(say: Words) -> Placed:

@@ -67,7 +67,7 @@ _ROWS = (
         "A pip|That field burns. Slide him back to the start, and let go.",
         "Ein Piep|Dieses Feld brennt. Schiebe ihn zurück auf den Start, und lass los.",
     ),
-    ("A cheer|He has learned, and plays.", "Jubel|Er hat ausgelernt und spielt."),
+    ("A cheer|He has learned, and plays.", "Jubel|Er hat es gelernt und ist spielbereit."),
     (
         "One groan|He was lifted, or found nothing for 20 seconds. Begin again.",
         "Ein Stöhnen|Er wurde angehoben oder fand 20 Sekunden lang nichts. Beginne neu.",
