@@ -85,9 +85,9 @@ def _story(text: list[str], shown: Mapping[str, Flowable]) -> Iterator[Flowable]
             together.append(shown[block[2:-1]])
         elif mark.startswith("#"):
             size = {"#": 24, "##": 16, "###": 11.5}[mark]
-            together.append(_paragraph(f"**{words}**", size, _HEADING_INK, spaceBefore=12))
+            together.append(_paragraph(f"**{words}**", size, _HEADING_INK))
         elif re.fullmatch(r"-|\d\.", mark):
-            together.append(_paragraph(words, leftIndent=16, bulletText=mark.replace("-", "•")))
+            together.append(_paragraph(words, bullet=mark.replace("-", "•")))
         else:
             together.append(_paragraph(block))
         if not (mark.startswith("#") or following.startswith("![")):
@@ -95,14 +95,17 @@ def _story(text: list[str], shown: Mapping[str, Flowable]) -> Iterator[Flowable]
             together = []
 
 
-def _paragraph(words: str, size: float = 10, ink: str = INK, **style: object) -> Paragraph:
+def _paragraph(words: str, size: float = 10, ink: str = INK, bullet: str | None = None) -> Paragraph:
     bold = rf'<font name="{font_name(bold=True)}">\1</font>'
     markup = re.sub(r"\*\*(.*?)\*\*", bold, escape(words))
     markup = re.sub(r"`(.*?)`", rf'<font backColor="{GLUE}">\1</font>', markup)
     markup = re.sub(r"(?<=\d) (?=(mm|cm|[kn]?[ΩF]|[Vgs%€])(?!\w))", "&nbsp;", markup)
-    fonts = {"fontName": font_name(), "bulletFontName": font_name(), "fontSize": size}
-    spacing = {"leading": 1.36 * size, "spaceAfter": size / 2, "textColor": HexColor(ink)}
-    return Paragraph(markup, ParagraphStyle("", None, **fonts, **spacing, **style))
+    style = ParagraphStyle(
+        "", fontName=font_name(), bulletFontName=font_name(), fontSize=size, leading=1.36 * size,
+        textColor=HexColor(ink), spaceBefore=12 * (size > 10), spaceAfter=size / 2,
+        leftIndent=16 if bullet else 0,
+    )  # fmt: skip
+    return Paragraph(markup, style, bullet)
 
 
 def _table(rows: facts.Rows, language: Language) -> Flowable:

@@ -18,7 +18,7 @@ CAP_MM = 1.2
 
 _PLAY_MM = 0.2  # on each side of a glued joint
 _LEDGE_MM = 3  # on which a cap rests
-_DOVETAIL = CrossSection([[(-3, -1), (3, -1), (3, 0), (4.4, 7), (-4.4, 7), (-3, 0)]])
+_DOVETAIL = CrossSection([[(-2.3, -1), (2.3, -1), (2.3, 0), (3.6, 7), (-3.6, 7), (-2.3, 0)]])
 
 
 @dataclass(frozen=True)

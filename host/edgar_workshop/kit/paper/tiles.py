@@ -87,7 +87,7 @@ def tiled(
         corner = (paper.body.left + _WASTE_MM - cell.left, paper.body.top + _WASTE_MM - cell.top)
         instructions = notes(paper, [pick(*_JOINING), advice], spare_mm=_MAP_MM + 4)
         sheet = pick("sheet {} of {}", "Blatt {} von {}").format(index + 1, len(grid))
-        drawn = [*instructions, _map(grid, index, paper), Placed(tile, corner)]
+        drawn: list[Item] = [*instructions, _map(grid, index, paper), Placed(tile, corner)]
         pages.append(Page(f"{title}, {sheet}", drawn))
     return pages
 

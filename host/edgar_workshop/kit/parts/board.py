@@ -47,7 +47,8 @@ def shop_paper(cave: Cave, language: Language = Language.ENGLISH) -> Paper:
     """The smallest sheet that takes a whole side."""
     needed_mm = cave.size_mm + 2 * _SHOP_MARGIN_MM
     own = ("large paper", needed_mm, needed_mm + 120)
-    return Paper(*next((size for size in _A_SERIES if size[1] >= needed_mm), own), language)
+    name, width_mm, height_mm = next((size for size in _A_SERIES if size[1] >= needed_mm), own)
+    return Paper(name, width_mm, height_mm, language)
 
 
 def whole_board_pages(cave: Cave, paper: Paper, stack: Stack) -> Iterator[Page]:
