@@ -95,7 +95,9 @@ def _story(text: list[str], shown: Mapping[str, Flowable]) -> Iterator[Flowable]
             together = []
 
 
-def _paragraph(words: str, size: float = 10, ink: str = INK, bullet: str | None = None) -> Paragraph:
+def _paragraph(
+    words: str, size: float = 10, ink: str = INK, bullet: str | None = None
+) -> Paragraph:
     bold = rf'<font name="{font_name(bold=True)}">\1</font>'
     markup = re.sub(r"\*\*(.*?)\*\*", bold, escape(words))
     markup = re.sub(r"`(.*?)`", rf'<font backColor="{GLUE}">\1</font>', markup)

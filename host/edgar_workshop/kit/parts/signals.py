@@ -13,8 +13,8 @@ _SIZE_MM = 3.4
 _ROWS = (
     ("In play", "Im Spiel"),
     (
-        "A bright greeting|He is switched on. In mid-game he has restarted: check his cells.",
-        "Ein heller Gruß|Er ist eingeschaltet. Mitten im Spiel heißt das Neustart: Prüfe die "
+        "A rising greeting|He is switched on. In mid-game he has restarted: check his cells.",
+        "Ein steigender Gruß|Er ist eingeschaltet. Mitten im Spiel heißt das Neustart: Prüfe die "
         "Batterien.",
     ),
     (
@@ -29,12 +29,12 @@ _ROWS = (
     ),
     ("Warnings, with a green light in his belly", "Warnungen, mit grünem Licht im Bauch"),
     (
-        "A slow, falling sigh|Change both cells. They lie behind the screw at his tail.",
-        "Langsames, fallendes Seufzen|Wechsle beide Batterien, hinter der Schraube am Schwanz.",
+        "Slow, falling notes, like a sigh|Change both cells, behind the screw at his tail.",
+        "Fallende Töne, wie Seufzen|Wechsle beide Batterien, hinter der Schraube am Schwanz.",
     ),
     (
-        "Three short, equal beeps|A wire of his sensor is loose.",
-        "Drei kurze, gleiche Pieptöne|Ein Draht seines Sensors ist lose.",
+        "Three short, equal notes|A wire of his sensor is loose.",
+        "Drei kurze, gleiche Töne|Ein Draht seines Sensors ist lose.",
     ),
     (
         "A falling whimper at switch-on|His settings are damaged. Copy his UF2 file onto him "
@@ -60,17 +60,18 @@ _ROWS = (
         "Ein Ruf alle 3 Sekunden|Er will angelernt werden. Stelle ihn auf den Start, und lass los.",
     ),
     (
-        "A chime|Slide him over the middle of the fields, without lifting him.",
-        "Ein Glockenton|Schiebe ihn über die Mitte der Felder, ohne ihn anzuheben.",
+        "Two rising notes|Slide him over the middle of the fields, without lifting him.",
+        "Zwei steigende Töne|Schiebe ihn über die Mitte der Felder, ohne ihn anzuheben.",
     ),
     (
-        "A pip|That field burns. Slide him back to the start, and let go.",
-        "Ein Piep|Dieses Feld brennt. Schiebe ihn zurück auf den Start, und lass los.",
+        "A short squeak|That field burns. Slide him back to the start, and let go.",
+        "Ein kurzes Quieken|Dieses Feld brennt. Schiebe ihn zurück auf den Start, und lass los.",
     ),
     ("A cheer|He has learned, and plays.", "Jubel|Er hat es gelernt und ist spielbereit."),
     (
-        "One groan|He was lifted, or found nothing for 20 seconds. Begin again.",
-        "Ein Stöhnen|Er wurde angehoben oder fand 20 Sekunden lang nichts. Beginne neu.",
+        "One groan|He was lifted, or missed the middle. Rest him on the start, and slide again.",
+        "Ein Stöhnen|Er wurde angehoben oder verfehlte die Mitte. Lass ihn auf dem Start ruhen, "
+        "und schiebe noch einmal.",
     ),
     (
         "Two groans|Cross the field's very middle. If he groans again, the board is too thick.",
