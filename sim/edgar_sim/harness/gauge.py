@@ -71,10 +71,16 @@ class Gauge:
     def gap(self, from_ms: float, gap_ms: float, period_ms: float = SAMPLE_MS) -> None:
         """The time from one sample to the next, while the timer ran."""
         probe, gap_ms = self._probe, round(gap_ms, 2)
-        if gap_ms > (probe.timing.worst_gap_ms or 0):
+        if gap_ms > (probe.timing.worst_gap_ms or 0) and not self._was_learning(from_ms):
             probe.timing = probe.timing._replace(worst_gap_ms=gap_ms)
             if gap_ms > period_ms + _JITTER_MS:
                 warn_of_gap(probe, from_ms, gap_ms, period_ms)
+
+    def _was_learning(self, t_ms: float) -> bool:
+        """A lesson may hold a sample up by a millisecond, and he owes no flame in it."""
+        marks = ("ready", "learning", "learned", "magnet_found")
+        earlier = (e.event for e in reversed(self._probe.events) if e.t_ms <= t_ms)
+        return next((event for event in earlier if event in marks), "") == "learning"
 
     def heap(self, t_ms: float, growth_bytes: int) -> None:
         """What is reachable now, less what was at `ready`. Only what stays draws a warning."""
