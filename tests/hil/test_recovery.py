@@ -104,6 +104,7 @@ def test_on_battery_a_crash_leaves_both_pins_low_and_he_is_back_within_3_s(drago
     assert outputs_low(dragon)
     dragon.feed(NORTH, 2890)
     assert not outputs_low(dragon)
+    dragon.serial.read_all()  # the prompt from before the restart
     assert status(dragon)["boot"] == "reset"
 
 

@@ -1,14 +1,16 @@
 """A dragon who has died is as dark as one who rests. The rig must tell them apart."""
 
+from contextlib import ExitStack
+
 import pytest
 
 from edgar_firmware.play.voice import BATTERY_WARNING, FIRE, GREETING, NOTE_MS
-from edgar_hardware.errors import FirmwareCrash
+from edgar_hardware.errors import DeviceError, FirmwareCrash
 from edgar_hardware.firmware import load_firmware
 from edgar_host import open_dragon
 from edgar_host.testing.rig.lines import Change
 from edgar_host.testing.rig.vital_signs import VitalSigns
-from tests.support.emulated import emulated
+from tests.support.emulated import edgar_emulate, emulated
 from tests.support.forks import fork
 from tests.support.rigs import wired_rig
 from tests.support.tiers import sample
@@ -42,6 +44,20 @@ def test_a_test_that_expects_only_darkness_fails(death, tmp_path):
         open_dragon(f"rig:{board.port}") as dragon,
     ):
         expect_darkness(dragon)
+
+
+@pytest.mark.chip
+@pytest.mark.soak_only
+def test_a_rig_that_is_lost_raises_once_and_not_again_on_leaving():
+    with ExitStack() as emulator:
+        with open_dragon(f"rig:{emulator.enter_context(edgar_emulate('--rig'))}") as dragon:
+            dragon.switch_on()
+            dragon.wait(20)
+            assert not dragon.fire
+            emulator.close()
+            dragon.wait(20)
+            with pytest.raises(DeviceError, match="went away"):
+                assert not dragon.fire
 
 
 @pytest.mark.parametrize("greeting", [GREETING, (900, 1200, 900, 600)])

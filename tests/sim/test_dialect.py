@@ -57,7 +57,7 @@ def test_a_difference_that_is_not_modelled_is_named(tmp_path, code, named):
 
 @pytest.mark.parametrize(
     "loop",
-    ["for _ in range(10**9):\n if done(): break", "any(done() for _ in range(10**9))"],
+    ["for _ in range(10**9):\n if done(): break", "any(done() for _ in enumerate(range(10**9)))"],
 )
 def test_time_passes_in_a_loop_that_polls(tmp_path, loop):
     code = f"import time\ndone = lambda: time.ticks_ms() >= 250\n{loop}\nprint(time.ticks_ms())"

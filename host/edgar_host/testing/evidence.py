@@ -16,11 +16,14 @@ _SHOWN_LINES = 30
 
 def gather(run: Run, test_name: str, folder: Path | None) -> str:
     """The last steps, events and printed lines. With a `folder`, all of the run goes there."""
-    with suppress(DeviceError):  # the test's own error tells of a crash or a lost board
-        run.target.sync()
+    known_crash = run.target.probe.crash
+    with suppress(DeviceError):  # the test's own error tells of a lost board
+        run.target.conclude()
     report = run.report(test_name)
     scenario = Scenario(test_name, run.setup, tuple(run.steps), report.duration_ms)
     lines = [line.plain for line in step_lines(scenario, report)]
+    if run.target.probe.crash is not known_crash:
+        lines.append(str(run.target.probe.crash))
     title = f"On {report.target}, firmware build {report.firmware_build or 'unknown'}:"
     earlier = "\n".join(lines[:-_SHOWN_LINES])
     hidden = [f"warning, {w}" for _, w in report.warnings if f"warning, {w}" in earlier]

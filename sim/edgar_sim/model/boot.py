@@ -30,7 +30,7 @@ from edgar_sim.model.builtins.rp2 import rp2_module
 from edgar_sim.model.builtins.usb import CTRL_C, Cable, Console
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.model.core import Core, Halt
-from edgar_sim.model.dialect import LOOP_HOOK
+from edgar_sim.model.dialect import FOR_HOOK, WHILE_HOOK
 from edgar_sim.model.loader import Loader
 from edgar_sim.model.repl import serve_repl
 
@@ -82,7 +82,8 @@ class Boot:
         }
         builtins = {
             **{"open": files.open, "print": console.print, "input": console.input},
-            **{"const": unchanged, LOOP_HOOK: self.core.count_loop_turn},
+            **{"const": unchanged, WHILE_HOOK: self.core.count_loop_turn},
+            FOR_HOOK: self.core.loop_over,
         }
         self.loader: Loader = Loader(firmware.sources, firmware.files, stand_ins, builtins)
         self._greenlet = greenlet(partial(self._run_firmware, delay_ms))

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import NoReturn
@@ -55,6 +55,7 @@ class Core:
         self._report_exception = report_exception
         self._timers: list[_Timer] = []
         self._undisturbed_through_ms = -1.0
+        self._repeating: _Timer | None = None
         self._lateness: dict[float | None, tuple[float, float]] = {}  # the worst, by period
         self._turns_left = _FREE_TURNS
         self._turns_counted_at_ms = -1
@@ -95,6 +96,8 @@ class Core:
     ) -> None:
         """Run callbacks until the time is up, or the inputs have made `ready` true."""
         end_ms = self.now_ms + duration_ms
+        if timer := self._repeating:  # its callback waits, so its lateness may be asked for
+            timer.due_ms, self._repeating = self.now_ms + (timer.period_ms or 0), None
         self._undisturbed_through_ms = -1
         if (  # nothing can happen meanwhile, as in sleep
             not (self._timers or self.scheduled or self.interrupt)
@@ -137,8 +140,14 @@ class Core:
         duration_ms, self.spare_us = divmod(self.spare_us + max(duration_us, 0), 1000)
         self.wait(duration_ms)
 
+    def loop_over(self, items: Iterable[object]) -> Iterable[object]:
+        """What every `for` runs over. A list is short, and the sample path is spared the count."""
+        if type(items) is list:
+            return items
+        return (item for item in items if self.count_loop_turn())
+
     def count_loop_turn(self) -> bool:
-        """Every loop calls this, so that time passes in a loop that polls and never sleeps."""
+        """Every `while` calls this, so that time passes in a loop that polls and never sleeps."""
         self._turns_left -= 1
         if not self._turns_left:
             busy = self.now_ms == self._turns_counted_at_ms
@@ -175,15 +184,17 @@ class Core:
         callback, owner = timer.callback, timer.owner
         due_ms, period_ms = int(timer.due_ms), int(timer.period_ms or 0)
         self._undisturbed_through_ms = through_ms  # until a callback waits, or touches a timer
+        self._repeating = timer
         self.callbacks_blocked = True
         try:
             while due_ms <= self._undisturbed_through_ms:
                 self.now_ms = due_ms
-                timer.due_ms = due_ms = due_ms + period_ms
+                due_ms += period_ms
                 callback(owner)
         except Exception:
             self._report_exception()
         finally:
+            timer.due_ms, self._repeating = due_ms, None
             self.callbacks_blocked = False
         if self.scheduled:
             self.run_scheduled()

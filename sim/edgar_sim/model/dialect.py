@@ -10,7 +10,7 @@ from typing import Any
 
 from edgar_sim.model.builtins import types
 
-LOOP_HOOK = "__count_loop_turn__"
+WHILE_HOOK, FOR_HOOK = "__count_loop_turn__", "__loop_over__"
 
 
 @lru_cache(maxsize=256)
@@ -55,19 +55,18 @@ class _Rewriter(ast.NodeTransformer):
         node.decorator_list = decorators
         return self.generic_visit(node)
 
-    def visit_While(self, node: ast.While | ast.For) -> ast.AST:
+    def visit_While(self, node: ast.While) -> ast.AST:
         self.generic_visit(node)
-        head = node.test if isinstance(node, ast.While) else node.iter
-        node.body.insert(0, ast.copy_location(ast.Expr(_call(LOOP_HOOK, head)), head))
+        node.body.insert(0, ast.copy_location(ast.Expr(_call(WHILE_HOOK, node.test)), node.test))
         return node
 
-    def visit_For(self, node: ast.For) -> ast.AST:
-        return self.visit_While(node)
+    def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
+        self.generic_visit(node)
+        node.iter = _call(FOR_HOOK, node.iter, node.iter)
+        return node
 
     def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
-        self.generic_visit(node)
-        node.ifs.insert(0, _call(LOOP_HOOK, node.iter))
-        return node
+        return self.visit_For(node)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
