@@ -50,7 +50,8 @@ def test_a_test_that_expects_only_darkness_fails(death, tmp_path):
 @pytest.mark.soak_only
 def test_a_rig_that_is_lost_raises_once_and_not_again_on_leaving():
     with ExitStack() as emulator:
-        with open_dragon(f"rig:{emulator.enter_context(edgar_emulate('--rig'))}") as dragon:
+        port = emulator.enter_context(edgar_emulate("--rig"))
+        with open_dragon(f"rig:{port}") as dragon:
             dragon.switch_on()
             dragon.wait(20)
             assert not dragon.fire

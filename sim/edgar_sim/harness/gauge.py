@@ -61,6 +61,15 @@ class Gauge:
         index = bisect_right(self._crossings_ms, t_ms)
         return self._crossings_ms[index - 1] if index % 2 else None
 
+    def _last_magnet_ms(self, t_ms: float) -> int | None:
+        """When the last magnet came. A slow dragon may report it only after it has gone."""
+        crossings_ms = self._crossings_ms
+        index = bisect_right(crossings_ms, t_ms)
+        if index % 2:
+            return crossings_ms[index - 1]
+        passes_ms = (crossings_ms[at : at + 2] for at in range(index - 2, -1, -2))
+        return next((came for came, left in passes_ms if left - came >= 2 * SAMPLE_MS), None)
+
     def excuse(self, from_ms: float, to_ms: float) -> None:
         """He owes no flame in this time: he boots, sleeps, or distrusts his sensor."""
         self._excused.append((from_ms, to_ms))
@@ -108,7 +117,7 @@ class Gauge:
             if event == "flame_on":
                 lit_ms = t_ms
             elif event == "magnet_found" and crossed_ms is None:  # on the rig, after its flame
-                since_ms = self.beyond_since_ms(t_ms - 1)
+                since_ms = self._last_magnet_ms(t_ms - 1)
                 crossed_ms = since_ms if since_ms and since_ms > quiet_since_ms else None
             elif event == "flame_off" or not event.startswith(_PLAY_EVENTS):
                 quiet_since_ms = t_ms + _SETTLE_MS * (event != "flame_off")

@@ -3,13 +3,16 @@
 import re
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from edgar_hardware.errors import DeviceError, EdgarWarning, FirmwareCrash
+from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_host import open_dragon
 from edgar_host.device.link import client, ports
 from edgar_sim import Dragon
 from edgar_sim.harness import probe
+from edgar_sim.harness.gauge import Gauge
 from tests.support.cli import edgar, edgar_json
 from tests.support.dragons import switch_on
 from tests.support.emulated import emulated_dragon
@@ -102,6 +105,25 @@ def test_a_restart_is_a_warning_unless_the_test_asked(tmp_path, target):
         dragon.serial.write(b"\x04")
         dragon.serial.read_until(b"soft reboot")
     assert dragon.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("events", "delay_ms"),
+    [
+        ({103: "magnet_found", 104: "flame_on"}, 4),
+        ({170: "flame_on", 171: "magnet_found"}, 70),  # as the rig sees it, after the magnet
+        ({110: "wake", 111: "magnet_found", 112: "flame_on"}, None),
+        ({50: "flame_on", 103: "magnet_found"}, None),
+    ],
+)
+def test_a_flame_is_timed_from_its_magnet_if_he_was_awake_and_dark(events, delay_ms):
+    record = probe.Probe()
+    gauge = Gauge(record, DEFAULT_SETTINGS)
+    gauge.hear(np.repeat([2048, 3300, 2048, 3300, 2048], [100, 20, 30, 1, 50]), 0)
+    for t_ms, event in events.items():
+        record.event(t_ms, event)
+    gauge.time_flames()
+    assert (record.timing.worst_flame_ms, len(record.warnings)) == (delay_ms, delay_ms == 70)
 
 
 def test_dropped_output_is_a_warning(tmp_path, monkeypatch):
