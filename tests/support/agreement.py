@@ -16,6 +16,7 @@ _WITHIN_MS = 10
 def assert_agree(report, other):
     """From 500 ms, each kind of event occurs as often, at times within 10 ms."""
     assert report["failures"] == other["failures"] == []
+    assert report["warnings"] == other["warnings"] == []
     times, other_times = _times_by_event(report), _times_by_event(other)
     assert "magnet_found" in times or "magnet_lost" in times
     assert times.keys() == other_times.keys()

@@ -49,7 +49,8 @@ class VitalSigns:
             onset_ms = self._onsets_ms.pop(0)
             tune = [self._hz(onset_ms + (note + 0.5) * NOTE_MS) for note in range(_NOTES)]
             if onset_ms == self.greeted_ms:
-                if self._active_ms < onset_ms and not self.on_magnet and len(set(tune)) > 1:
+                is_tune = not _is_same_pitch(min(tune), max(tune))
+                if is_tune and self._active_ms < onset_ms and not self.on_magnet:
                     self._greeting = tune
             elif all(map(_is_same_pitch, tune, self._greeting)):
                 return onset_ms
