@@ -25,7 +25,7 @@ BROKEN = {
         "his firmware does not read the sensor",
     ),
     "flame on the wrong pin": (
-        ("drivers.py", "settings[schema.FLAME_PIN]", "14"),
+        ("drivers.py", "Pwm(settings[pin],", "Pwm(14,"),
         "his firmware does not light it on that pin",
     ),
     "sensor never powered": (

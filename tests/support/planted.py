@@ -74,7 +74,7 @@ BUGS = {
         "ImportError.*_FLAME_HZ|self-check failed",
     ),
     "The flame is on GP14": Bug(
-        ("drivers.py", "settings[schema.FLAME_PIN]", "14"),
+        ("drivers.py", "Pwm(settings[pin],", "Pwm(14,"),
         "assert dragon.fire|does not light it on that pin",
     ),
     "The sensor's supply is switched the wrong way": Bug(
