@@ -8,7 +8,8 @@ from edgar_host.testing.targets.rig import SENSOR_GATE_GPIO
 
 _USUALLY_GREETED_MS = 400
 _DARK_AGAIN_MS = 181  # odd, so that steps meet both halves of his 2 ms sample
-_POLL_MS = 250
+_POLL_MS = 10
+_LOOK_EVERY_MS = 500
 _NO_GREETING = f"his greeting has not come and ended within {SLOW_BOOT_MS} ms"
 
 
@@ -48,16 +49,16 @@ class Stopwatch:
     def falls_asleep(self, within_s):
         """Asleep, he switches his sensor off."""
         end_ms = self._now_ms + 1000 * within_s
+        self._probe.keeps_changes = True  # a look may fall on a poll, when the sensor is on
         while self._now_ms < end_ms:
-            self._play(MID_SCALE_COUNTS, 2 * _POLL_MS)
+            self._play(MID_SCALE_COUNTS, _LOOK_EVERY_MS)
             self._target.sync()
-            if self._probe.pin_duties.get(SENSOR_GATE_GPIO):
+            if any(duty for _, duty in self._probe.pin_changes[SENSOR_GATE_GPIO]):
                 return True
         return False
 
     def waking_ms(self):
         """To the flame: from the magnet, and from the poll that finds it."""
-        self._probe.keeps_changes = True
         step_ms = self._play(MAGNET_COUNTS, _POLL_MS + 20)
         from_magnet_ms = self._delay_ms("flame_on", step_ms)
         poll_ms, _ = self._probe.pin_changes[SENSOR_GATE_GPIO][-1]
