@@ -128,7 +128,7 @@ def test_amber_flickers_against_red_sinks_below_it_and_goes_out_with_it():
     dragon.feed(QUIET, 200)
     red, amber = ({t_ms: duty for t_ms, duty, _ in dragon.history(gpio)} for gpio in (16, 17))
     fresh, embers = (
-        np.array([(red[t], amber[t]) for t in red.keys() & amber.keys() if first < t < last])
+        np.array([(red[t], amber[t + 2]) for t in red if t + 2 in amber and first < t < last])
         for first, last in ((0, 8000), (13_000, 16_000))
     )
     assert np.corrcoef(fresh.T)[0, 1] < -0.9

@@ -85,7 +85,9 @@ def on_chip(files=None, counts=QUIET, settle_ms=500, usb_host=True, flash_cache=
     if not usb_host:
         pico.unplug()
     if files:
-        pico.copy_uf2(build_image(runtime_bytes(), files))
+        pico.copy_uf2(
+            build_image(runtime_bytes(), dragon._run.setup.conditions.stored_files | files)
+        )
         pico.power_off()
     return switch_on(dragon, counts, settle_ms)
 
@@ -129,9 +131,9 @@ class BatteryTiming(NamedTuple):
     longest_gap_ms: float
 
 
-def battery_timing():
+def battery_timing(**keys):
     """With the flash cache, from a quiet spell that leaves the code of an event cold."""
-    dragon = on_chip({"main.py": _TIMED_MAIN}, settle_ms=400)
+    dragon = on_chip({"main.py": _TIMED_MAIN}, settle_ms=400, **keys)
     reads_ms, read_counts = [], pico_of(dragon).analog[0]
 
     def read_sensor(now_ms):
@@ -165,9 +167,9 @@ def quiet_sample_us(files=None):
     return pico_of(dragon).take_load().awake_us / 200
 
 
-def heap_bytes(activity):
+def heap_bytes(activity, **keys):
     """What the firmware holds after its start, and what it allocates during `activity(dragon)`."""
-    dragon = on_chip({"main.py": _WEIGHED_MAIN})
+    dragon = on_chip({"main.py": _WEIGHED_MAIN}, **keys)
     activity(dragon)
     assert client_of(dragon).ask("status").text("boot") == "power"
     repl = Repl(pico_of(dragon)).enter()

@@ -52,7 +52,7 @@ class Board:
     def _connect(self, settings: list[int]) -> None:
         self._pins = settings[schema.FIRST_PIN :]
         self._low_ripple = settings[schema.LOW_RIPPLE]
-        self._amplifier = settings[schema.AMPLIFIER_PIN]
+        self.amplifier_gpio = settings[schema.AMPLIFIER_PIN]
         self.voice = settings[schema.VOICE]
         battery = optional_pin(settings[schema.BATTERY_PIN], machine.Pin.IN)
         self._battery = machine.ADC(battery) if battery else None
@@ -130,8 +130,8 @@ class Board:
         self.sound.set(0, 0)
         for pwm in pwm_outputs:
             pwm.close()
-        if self._amplifier != NO_PIN:  # a clip that fades out would leave it on
-            machine.Pin(self._amplifier, machine.Pin.OUT, value=0)
+        if self.amplifier_gpio != NO_PIN:  # a clip that fades out would leave it on
+            machine.Pin(self.amplifier_gpio, machine.Pin.OUT, value=0)
         self.set_led(False)
         self.set_test_point(False)
 

@@ -44,9 +44,10 @@ _HIGHEST_NUMBER = len(NAMES)
 _FULL_DUTY = const(32768)
 _RANGE = const(6)  # of the volume; more steps would take the carrier below 62.5 kHz on battery
 
-# A change of pins makes a new player. It takes over the channel, and frees the samples first.
-_dma: "Any" = rp2.DMA()
+# A change of pins makes a new player. It takes over the channel and the samples.
+_dma: "Any" = rp2.DMA()  # whose stubs lack `read` and `count`
 _samples: dict[str, bytearray] = {}
+_numbered: list[bytearray] = []  # the same, in the order of NAMES
 
 
 class ClipPlayer(Piezo):
@@ -56,37 +57,57 @@ class ClipPlayer(Piezo):
         self._output = SampledPwm(settings[schema.SOUND_PIN], RATE_HZ, _dma)
         super().__init__(settings, self._output)
         self._clip: bytearray | None = None  # None for a tone, and from the moment it fades out
+        self._duty = 0  # that the carrier is set for; 0 while it plays tones
         self.clips: dict[int, tuple[int, ...]] = {}
+        _numbered.clear()
         try:
             _load("speaker" if self._amplifier else "piezo")
             self._fade = _samples["fade"]
+            _numbered.extend(_samples[name] for name in NAMES)
             self.clips = _tunes()
         except (OSError, ValueError, KeyError, MemoryError):  # `status` then says clips=0
+            _numbered.clear()
             _samples.clear()
         _dma.irq(self._ended if self._amplifier else None)
 
     def set(self, hz: int, duty: int) -> None:
-        output, before = self._output, self._clip
-        self._clip, hz = None, hz if duty else 0
-        if hz > _HIGHEST_NUMBER or not (output.steps or hz):
+        if not (duty and 0 < hz <= _HIGHEST_NUMBER):
+            self._set_tone(hz if duty else 0, duty)
+            return
+        # One method with few locals, because starting a clip is the longest sample.
+        dma = _dma
+        skipped_bytes = 0
+        if dma.active():  # skip the ramp, or the pin would drop to 0, with a click
+            dma.active(0)
+            skipped_bytes = 2 * RAMP_SAMPLES
+        if duty != self._duty:
+            self._set_volume(duty)
+        self._clip = clip = _numbered[hz - 1]
+        dma.read = addressof(clip) + skipped_bytes
+        dma.count = (len(clip) - skipped_bytes) >> 1
+        dma.active(1)
+        if self._amplifier:
+            self._amplifier.value(1)
+
+    def _set_volume(self, duty: int) -> None:
+        self._duty = duty
+        self._output.set_steps(STEPS * _RANGE * _FULL_DUTY // (_FULL_DUTY + (_RANGE - 1) * duty))
+
+    def _set_tone(self, hz: int, duty: int) -> None:
+        clip, self._clip = self._clip, None
+        if hz or not self._duty:
             _dma.active(0)
-            output.steps = 0
+            self._duty = self._output.steps = 0
             super().set(hz, duty)
-        elif hz:
-            self._clip = clip = _samples[NAMES[hz - 1]]
-            # After another clip it skips the ramp, or the pin would drop to 0, with a click.
-            first = RAMP_SAMPLES if _dma.active() else 0
-            steps = STEPS * _RANGE * _FULL_DUTY // (_FULL_DUTY + (_RANGE - 1) * duty)
-            output.play(addressof(clip) + 2 * first, len(clip) // 2 - first, steps)
-            if self._amplifier:
-                self._amplifier.value(1)
-        elif before and (left_bytes := 2 * _dma.count) > len(self._fade):
-            first = 2 * (STEPS - before[-left_bytes])  # where the fade has the pin's level
-            count = len(self._fade) // 2 - first
-            output.play(addressof(self._fade) + 2 * first, count, output.steps)
+        elif clip and (left_bytes := 2 * _dma.count) > len(self._fade):
+            skipped_bytes = 4 * (STEPS - clip[-left_bytes])  # to where it has the pin's level
+            _dma.active(0)
+            _dma.read = addressof(self._fade) + skipped_bytes
+            _dma.count = (len(self._fade) - skipped_bytes) >> 1
+            _dma.active(1)
 
     def hz(self) -> int:
-        return 0 if self._output.steps else super().hz()
+        return 0 if self._duty else super().hz()
 
     def duty(self) -> int:
         if _dma.active():
@@ -95,17 +116,20 @@ class ClipPlayer(Piezo):
 
     def _ended(self, _channel: object) -> None:
         # Stopping a clip for the next one, or for a tone, can raise the interrupt too.
-        if self._amplifier and self._output.steps and not _dma.active():
+        if self._amplifier and self._duty and not _dma.active():
             self._amplifier.value(0)
 
 
 def _load(transducer: str) -> None:
+    if transducer in _samples:
+        return
     _samples.clear()
     try:
         _read(f"{FOLDER}/{OWN}{transducer}")
     except (OSError, ValueError):
         _samples.clear()
     _read(f"{FOLDER}/{transducer}")
+    _samples[transducer] = bytearray()  # marks whose they are
 
 
 def _read(path: str) -> None:

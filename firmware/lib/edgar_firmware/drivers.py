@@ -18,7 +18,7 @@ sys.modules.update(machine=machine, time=time)
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from typing import Any, Protocol
+    from typing import Protocol
 
     class Sensor(Protocol):
         def read(self) -> int:
@@ -87,24 +87,19 @@ class Pwm:
 class SampledPwm(Pwm):
     """DMA sets its duty, at no cost to the core. Samples are 16-bit counts of high steps."""
 
-    def __init__(self, gpio: int, rate_hz: int, dma: "Any") -> None:
+    def __init__(self, gpio: int, rate_hz: int, dma: "rp2.DMA") -> None:
         super().__init__(gpio, _FIRST_TONE_HZ)
         self._rate_hz = rate_hz
-        self._dma = dma  # an rp2.DMA, whose stubs lack `read` and `count`
+        self._dma = dma
         ctrl = dma.pack_ctrl(size=1, inc_write=False, treq_sel=_DREQ_TIMER_0, irq_quiet=False)
         dma.config(write=_PWM_COMPARE_0 + 20 * schema.pwm_slice(gpio), ctrl=ctrl)
         self.steps = 0  # of a period of the carrier; 0 while it plays tones
         self.follow_clock()
 
-    def play(self, address: int, count: int, steps: int) -> None:
-        dma = self._dma
-        dma.active(0)
-        if steps != self.steps:
-            self.steps = steps
-            self.freq(self._clock_hz // steps)
-        dma.read = address
-        dma.count = count
-        dma.active(1)
+    def set_steps(self, steps: int) -> None:
+        """With more steps to a period, the same samples are quieter."""
+        self.steps = steps
+        self.freq(self._clock_hz // steps)
 
     def follow_clock(self) -> None:
         self._clock_hz = machine.freq()

@@ -1,12 +1,15 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from edgar_hardware.boards import BOARDS
 from edgar_hardware.variants import VARIANTS
+
+if TYPE_CHECKING:
+    from edgar_hardware.clips.own_roar import Roar
 
 EXIT_CHECK_FAILED = 1
 
@@ -37,6 +40,15 @@ Assignments = Annotated[
     list[str] | None,
     typer.Argument(metavar="[KEY=VALUE]...", help="All are stored, or none. As in volume=40."),
 ]
+RoarFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--roar",
+        metavar="FILE",
+        help="Your own roar, of up to 3 s: WAV, FLAC, Ogg or MP3. It implies voice=clips. "
+        "`stock` brings back the built-in one.",
+    ),
+]
 Rig = Annotated[
     bool, typer.Option("--rig", help="The test rig's firmware instead of the dragon's.")
 ]
@@ -58,3 +70,11 @@ BoardName = Annotated[
     str | None,
     typer.Option("--board", metavar="NAME", help=f"Store this board's pins: {', '.join(BOARDS)}."),
 ]
+
+
+def given_roar(file: Path | None) -> "Roar | None":
+    if file is None:
+        return None
+    from edgar_hardware.clips.own_roar import read_roar  # only now: its libraries are slow to load
+
+    return read_roar(file)

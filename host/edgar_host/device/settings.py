@@ -33,6 +33,10 @@ ASSUMES_REFERENCE = (
     "No other variant is stored, so he assumes `reference`, with magnets of 20 mm. For the build "
     "guide's 25 mm, give `--variant wide`, or run `make flash VARIANT=wide`."
 )
+NO_CLIPS = (
+    "he beeps, because his clips are missing or did not fit into memory; "
+    "`edgar flash voice=clips` installs them, and starts him afresh"
+)
 _WERE_DAMAGED = "The stored settings were damaged. All that you did not name are the defaults now."
 
 
@@ -63,6 +67,8 @@ def apply(
         _tell_what_was_replaced(before, after, typed, reset, tell)
     elif damaged:
         tell(f"Warning: {DAMAGED}.")
+    if after.get("voice") and lacks_clips(client):
+        tell(f"Warning: {NO_CLIPS}.")
     for warning in _warnings(after, changes, before):
         tell(f"Warning: {warning}.")
     return after
@@ -112,6 +118,10 @@ def _warnings(settings: Settings, changes: Settings, before: Settings) -> Iterat
         yield reason
     elif variant.awaits_calibration(settings):
         yield f"{variant.name} needs calibration; run `edgar calibrate` once he is assembled"
+
+
+def lacks_clips(client: Client) -> bool:
+    return client.ask("status").fields.get("clips") != "1"
 
 
 def is_damaged(client: Client) -> bool:

@@ -19,6 +19,16 @@ LIGHTSLEEP_WITH_USB_MW = 3.5 * 5  # once a computer has been attached, until the
 FLAME_MW = FLAME_MA * _MW_PER_MA  # at full duty
 WARNING_LED_MW = 3 * _MW_PER_MA
 PIEZO_MW_PER_HZ = 1000 * PIEZO_FARADS * SUPPLY_V * _MW_PER_MA  # charged once a period
+# A PAM8302A module on VSYS. While it is off, its pull-up feeds the pin that holds it so.
+AMPLIFIER_ON_MW, AMPLIFIER_OFF_MW = 4 * 3.0, 0.8
+_SPEAKER_SWING_V = 3.0  # from peak to peak, for the pin's whole swing
+_SPEAKER_OHMS = 8
+_AMPLIFIER_EFFICIENCY = 0.8
+
+
+def speaker_mw(variance: float) -> float:
+    """For the variance of the pin's level, from 0 to 1, at audible frequencies."""
+    return 1000 * _SPEAKER_SWING_V**2 * variance / _SPEAKER_OHMS / _AMPLIFIER_EFFICIENCY
 
 
 def sensor_mw(sensor: Sensor) -> float:
@@ -72,6 +82,9 @@ class Meter:
             self._account(now_ms)
         self._total_mw += power_mw - self._loads_mw.get(name, 0.0)
         self._loads_mw[name] = power_mw
+
+    def add(self, power_mw: float, duration_ms: float) -> None:
+        self._used_mw_ms += power_mw * duration_ms
 
     def power_off(self, now_ms: int) -> None:
         self._account(now_ms)

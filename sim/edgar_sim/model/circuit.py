@@ -11,6 +11,7 @@ from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import GOOD_BATTERY_V, Conditions
 from edgar_sim.model.core import NEVER_MS
+from edgar_sim.physics.field import Floats
 from edgar_sim.physics.sensor import Counts, vsys_counts
 
 _SENSOR_SETTLE_MS = 1
@@ -62,6 +63,8 @@ class Circuit:
         self.outputs.i2s_stops(now_ms)
         self.buses.receivers.clear()
         self._power_sensor(True, now_ms)
+        if self.pins["amplifier_pin"] is not None:
+            self.meter.set_load("amplifier", energy.AMPLIFIER_OFF_MW, now_ms)
 
     def power_off(self, now_ms: int) -> None:
         self.outputs.power_cut(now_ms)
@@ -82,6 +85,14 @@ class Circuit:
             self._power_sensor(not duty, now_ms)
         elif gpio == self._flame_gpio:
             self.meter.set_load("flame", energy.FLAME_MW * duty, now_ms)
+        elif gpio == self.pins["ember_pin"]:
+            self.meter.set_load("ember", energy.FLAME_MW * duty, now_ms)
+        elif gpio == self.pins["amplifier_pin"]:
+            power_mw = energy.AMPLIFIER_ON_MW if duty else energy.AMPLIFIER_OFF_MW
+            self.meter.set_load("amplifier", power_mw, now_ms)
+        elif gpio == self.pins["sound_pin"] and self.pins["amplifier_pin"] is not None:
+            tone_duty = duty if self.probe.sound_hz else 0
+            self.meter.set_load("speaker", energy.speaker_mw(tone_duty * (1 - tone_duty)), now_ms)
         elif gpio == self.pins["sound_pin"]:
             self.meter.set_load("piezo", energy.PIEZO_MW_PER_HZ * self.probe.sound_hz, now_ms)
         elif gpio == self.pins["led_pin"] and not (self.has_radio and gpio == RADIO_SELECT_GPIO):
@@ -93,6 +104,12 @@ class Circuit:
     def pixels(self, gpio: int, colours: Colours, now_ms: int) -> None:
         self.outputs.pixels(now_ms, gpio, colours)
         self.meter.set_load("flame", energy.FLAME_MW * self.probe.flame_duty, now_ms)
+
+    def stream(self, gpio: int, times_ms: Floats, duties: Floats, hz: float) -> None:
+        """A few milliseconds of what DMA writes, so that their mean is no sound."""
+        self.outputs.stream(gpio, times_ms.tolist(), duties.tolist(), hz)
+        if gpio == self.pins["sound_pin"] and self.pins["amplifier_pin"] is not None:
+            self.meter.add(energy.speaker_mw(float(duties.var())), times_ms[-1] - times_ms[0])
 
     def _power_sensor(self, on: bool, now_ms: int) -> None:
         if on != self.sensor_powered:

@@ -14,6 +14,8 @@ from edgar_sim.rp2040.pico import Pico
 
 _SLICE_MS = 0.25  # the dragon learns of a change in the rig's outputs at most so late
 _IDLE_SLICE_MS = 2
+# In place of a clip's real carrier, which is slow to emulate. Both outrun the rig's interrupts.
+_CARRIER = Output(0.5, 25_000)
 _VSYS_V = 2.8  # the rig's 3.3 V, less R12 and his diode
 _SENSOR_GATE_GPIO = DEFAULT_SETTINGS["sensor_power_pin"] or 0
 _WIRE_AT_GPIO = {
@@ -78,6 +80,7 @@ class Rig(Pico):
         self.dragon.power_off()
         self.dragon.vsys_v = _VSYS_V
         self.dragon.on_output = self._on_dragon_output
+        self.dragon.on_stream = self._on_dragon_stream
         self.dragon.analog[adc_channel(DEFAULT_SETTINGS["sensor_pin"] or 0)] = self._sensor_counts
         self.dragon_is_on = False
         self._waves = {gpio: SquareWave() for gpio in (spec.TICK_GPIO, *spec.INPUT_GPIOS)}
@@ -123,7 +126,11 @@ class Rig(Pico):
         if gpio == _SENSOR_GATE_GPIO and self._has_q1:
             self._power_sensor(t_ms, self.dragon_is_on and not duty)
         elif gpio in _WIRE_AT_GPIO:
-            self._send(_WIRE_AT_GPIO[gpio], t_ms, Output(duty, hz))
+            self._send(_WIRE_AT_GPIO[gpio], t_ms, Output(duty, min(hz, _CARRIER.hz)))
+
+    def _on_dragon_stream(self, t_ms: float, gpio: int, duty: float, _hz: float) -> None:
+        if duty and gpio in _WIRE_AT_GPIO:
+            self._send(_WIRE_AT_GPIO[gpio], t_ms, _CARRIER)
 
     def _power_sensor(self, t_ms: float, on: bool) -> None:
         self._sensor_is_on = on and "sensor supply" not in {*self.cut, *self.crossed}

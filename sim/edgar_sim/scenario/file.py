@@ -1,8 +1,8 @@
 """Read a scenario file, and check all of it before anything runs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from edgar_hardware import limits
 from edgar_hardware.errors import InputError, prefix_errors
@@ -13,6 +13,9 @@ from edgar_sim.scenario.route import Route
 from edgar_sim.scenario.setup import SETUP_KEYS, Setup, parse_setup
 from edgar_sim.scenario.steps import Step, parse_step
 
+if TYPE_CHECKING:
+    from edgar_hardware.clips.own_roar import Roar
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -20,6 +23,10 @@ class Scenario:
     setup: Setup
     steps: tuple[Step, ...]
     duration_ms: float
+
+    def with_roar(self, roar: "Roar") -> "Scenario":
+        conditions = self.setup.conditions.with_roar(roar)
+        return replace(self, setup=replace(self.setup, conditions=conditions))
 
 
 def load_scenario(path: Path, cave: Cave, firmware: Firmware | None = None) -> Scenario:

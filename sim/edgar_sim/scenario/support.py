@@ -1,6 +1,6 @@
 """Which capability each key and step needs, so that a target refuses it before anything runs."""
 
-from edgar_hardware.errors import prefix_errors
+from edgar_hardware.errors import UnsupportedError, prefix_errors
 from edgar_sim.harness.capabilities import Capability, Profile
 from edgar_sim.scenario.file import Scenario
 from edgar_sim.scenario.setup import Setup
@@ -24,6 +24,8 @@ def check_setup(profile: Profile, setup: Setup) -> None:
         profile.require(Capability.SET_CLOCK, "ticks_ms")
     if setup.conditions.board.has_radio:
         profile.require(Capability.REWIRE, "board")
+    if setup.conditions.roar and Capability.REWIRE not in profile.can:
+        raise UnsupportedError("--roar: a board gets its roar from `edgar flash --roar`; remove it")
     if setup.conditions.parts:
         profile.require(Capability.PARTS, "parts")
     if setup.conditions.flame_pixels is not None:

@@ -6,7 +6,7 @@ from edgar_sim.cave.layout import SIDES, START, Cave
 from edgar_sim.scenario.file import Scenario, parse_scenario
 
 
-def tour(cave: Cave, firmware: Firmware | None = None) -> Scenario:
+def tour(cave: Cave, firmware: Firmware | None = None, own_roar_ms: int = 0) -> Scenario:
     """For any playable cave, in its first arrangement. The geometry says what to expect."""
     burning = cave.burning(cave.arrangements()[0])
 
@@ -35,7 +35,7 @@ def tour(cave: Cave, firmware: Firmware | None = None) -> Scenario:
         {"wait_ms": 800},
         {"expect": "fire"},
         {"expect": "sound"},
-        {"wait_ms": 600},
+        {"wait_ms": max(600, own_roar_ms)},
         {"expect": "silence"},
         {"place": cold},
         {"expect": "dark"},

@@ -133,7 +133,7 @@ class Dragon:
 
     def _check(self) -> int:
         board = self._board
-        may_sag = board.clips and board.sound.duty()  # a long roar would pass for flat cells
+        may_sag = board.clips and self._voice.hz  # a long roar would pass for flat cells
         if not may_sag and self._battery.feed(board.read_battery_mv()):
             self._log(events.BATTERY_LOW)
             self._show_warning()

@@ -27,8 +27,9 @@ class Flame:
         self._board = board
         self._scheduler = scheduler
         self._job = scheduler.add(self._flicker)
+        self._amber_job = scheduler.add(self._flicker_amber)
         self.lit = False
-        self._age_ms = self._left_ms = 0
+        self._age_ms = self._left_ms = self._red_level = 0
         self._noise = 1
         self.set_brightness(100)
 
@@ -61,27 +62,36 @@ class Flame:
             self.put_out()
             return NEVER_MS
         self._noise = (self._noise * 75 + 74) % 65537
-        self._shine()
+        self._board.light.set(self._duty())
+        if self._board.ember:  # in the next sample, since this one has no time left
+            self._scheduler.run_in(self._amber_job, 0)
         wait_ms = _SHORTEST_FLICKER_MS + (self._noise >> 8) % _FLICKER_SPREAD_MS
-        wait_ms = min(wait_ms, self._left_ms)
+        if wait_ms > self._left_ms:  # min() would cost this sample its deadline
+            wait_ms = self._left_ms
         self._left_ms -= wait_ms
-        self._age_ms = min(self._age_ms + wait_ms, _EMBERS_BY_MS)
+        age_ms = self._age_ms + wait_ms
+        self._age_ms = age_ms if age_ms < _EMBERS_BY_MS else _EMBERS_BY_MS
         return wait_ms
 
-    def _shine(self) -> None:
+    def _flicker_amber(self) -> int:
+        """Amber rises as red dips, and sinks sooner: a dying fire turns red."""
+        if self._board.ember and self.lit:
+            dip_percent = self._noise % _DEEPEST_DIP_PERCENT
+            fire = min(self._red_level * 100 // (100 - dip_percent), _FULL_LEVEL)
+            level = fire * (100 - _DEEPEST_DIP_PERCENT + dip_percent) // 100
+            level = level * level * fire // _FULL_LEVEL
+            self._board.ember.set(level * self._brightness_percent // 100)
+        return NEVER_MS
+
+    def _duty(self) -> int:
         level = _FULL_LEVEL
         if self._age_ms > _EMBERS_FROM_MS:
             sunk_ms = self._age_ms - _EMBERS_FROM_MS
             level -= (_FULL_LEVEL - _EMBER_LEVEL) * sunk_ms // (_EMBERS_BY_MS - _EMBERS_FROM_MS)
-        board, percent = self._board, self._brightness_percent
-        dip_percent = self._noise % _DEEPEST_DIP_PERCENT
-        red = level * (100 - dip_percent) // 100
+        level = level * (100 - self._noise % _DEEPEST_DIP_PERCENT) // 100
         if self._left_ms < _FADE_MS:
-            red = red * self._left_ms // _FADE_MS
             level = level * self._left_ms // _FADE_MS
+        self._red_level = level
         # Squared, because the eye is far more sensitive at the dark end.
-        board.light.set(max(red * red * percent // 100, _FAINTEST_DUTY))
-        if board.ember:
-            # Amber rises as red dips, and sinks sooner: a dying fire turns red.
-            amber = level * (100 - _DEEPEST_DIP_PERCENT + dip_percent) // 100
-            board.ember.set(amber * amber * level // _FULL_LEVEL * percent // 100)
+        duty = level * level * self._brightness_percent // 100
+        return duty if duty > _FAINTEST_DUTY else _FAINTEST_DUTY

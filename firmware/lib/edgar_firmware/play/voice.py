@@ -3,6 +3,7 @@
 from collections import deque
 
 from edgar_firmware import const
+from edgar_firmware.config.schema import NO_PIN
 from edgar_firmware.play import NEVER_MS
 
 TYPE_CHECKING = const(False)
@@ -45,7 +46,8 @@ class Voice:
         self._scheduler = scheduler
         self._job = scheduler.add(self._next_note)
         self._tune: tuple[int, ...] = SILENCE
-        self._note = self._hz = self._duty = 0
+        self._note = self._duty = 0
+        self.hz = 0  # or the number of a clip; 0 while he is silent
         self.insists = False  # on finishing this tune, and those that wait
         self._waiting: deque[tuple[int, ...]] = deque((), _MOST_WAITING)
         self.configure(0)
@@ -54,6 +56,7 @@ class Voice:
         # A piezo is loudest at half duty; the square makes the steps sound even.
         self._duty = volume_percent * (volume_percent + 9) * 3
         self._clips = clips = self._board.clips
+        self._starts_slowly = bool(clips) or self._board.amplifier_gpio != NO_PIN
         self._fire, self._puff = clips.get(id(FIRE), FIRE), clips.get(id(PUFF), PUFF)
 
     def play(self, tune: tuple[int, ...]) -> None:
@@ -61,9 +64,9 @@ class Voice:
         if self.insists:
             return
         self._note = 0
-        if self._clips and tune:
+        if self._starts_slowly and tune:
             self._tune = self._clips.get(id(tune), tune)
-            self._hz = -1  # the same clip begins anew
+            self.hz = -1  # the same clip begins anew
             self._scheduler.run_in(self._job, 0)  # this sample has no time left to start it
         else:
             self._tune = tune
@@ -96,10 +99,10 @@ class Voice:
             self._tune = self._puff
             if self._note <= len(self._puff):
                 return
-            if self._clips:
+            if self._starts_slowly:
                 self._scheduler.run_in(self._job, 0)
             else:
-                self._hz = 0
+                self.hz = 0
                 self._board.sound.set(0, 0)
 
     def _next_note(self) -> int:
@@ -107,8 +110,8 @@ class Voice:
         self._note = note + 1
         is_over = note >= len(self._tune)
         hz = 0 if is_over else self._tune[note]
-        if hz != self._hz:
-            self._hz = hz
+        if hz != self.hz:
+            self.hz = hz
             self._board.sound.set(hz, self._duty)
         if not is_over:
             return NOTE_MS

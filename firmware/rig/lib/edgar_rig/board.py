@@ -1,6 +1,7 @@
 """The rig's pins. No other module of the rig touches `machine`."""
 
 import machine
+import uctypes
 
 from edgar_rig import spec
 
@@ -9,6 +10,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     Handler = Callable[[machine.Pin], None]
+
+# The registers for the sound input's interrupt. As bytes, a word cannot become a big integer.
+_SOUND_GPIO = spec.INPUT_GPIOS[spec.INPUT_NAMES.index("sound")]
+_SOUND_EDGES = 0xC << _SOUND_GPIO % 8 * 4
+_LATCHED = 0x400140F0 + _SOUND_GPIO // 8 * 4
+_ENABLE_SET, _ENABLE_CLEAR = _LATCHED + 0x2010, _LATCHED + 0x3010
+_LATCHED_BYTE = uctypes.bytearray_at(_LATCHED + _SOUND_GPIO % 8 // 2, 1)
+_EDGES_IN_BYTE = 0xC << _SOUND_GPIO % 2 * 4
 
 
 class Board:
@@ -37,6 +46,16 @@ class Board:
             pin.irq(handler, machine.Pin.IRQ_RISING | machine.Pin.IRQ_FALLING, hard=True)
         self._tick_pin.irq(on_tick, machine.Pin.IRQ_RISING, hard=True)
         self._tick.duty_u16(0x8000)
+
+    def follow_sound(self, wanted: bool) -> None:
+        """Whether each edge on the sound wire interrupts. A handler may call this."""
+        machine.mem32[_ENABLE_SET if wanted else _ENABLE_CLEAR] = _SOUND_EDGES
+
+    def sound_has_moved(self) -> bool:
+        """Since the last call, while `follow_sound` is off."""
+        moved = _LATCHED_BYTE[0] & _EDGES_IN_BYTE
+        machine.mem32[_LATCHED] = _SOUND_EDGES
+        return moved != 0
 
     def make_safe(self) -> None:
         """The dragon is off, and the rig at rest. A handler may call this."""

@@ -2,7 +2,17 @@
 
 from array import array
 
-from edgar_rig.spec import FIELD_STEPS, INPUT_GPIOS, PLAYBACK, POWER_ON, SAMPLE_SLOTS, SILENCE_MS
+from edgar_rig.spec import (
+    CARRIER,
+    CARRIER_EDGES,
+    CARRIER_GONE_MS,
+    FIELD_STEPS,
+    INPUT_GPIOS,
+    PLAYBACK,
+    POWER_ON,
+    SAMPLE_SLOTS,
+    SILENCE_MS,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,8 +70,20 @@ class Player:
         step_mask, u16_a_step, silence_ms = POWER_ON - 1, 0x10000 // FIELD_STEPS, SILENCE_MS
         mark, high, low = self._recorder.handler(PLAYBACK), lambda: 1, lambda: 0
         tail, playing, gate = 0, False, True
+        written, mark_carrier = self._recorder.written, self._recorder.handler(CARRIER)
+        edges, carrier_ms, too_many = written[0], 0, CARRIER_EDGES
         while True:
             yield
+            if carrier_ms:
+                carrier_ms = CARRIER_GONE_MS if self._board.sound_has_moved() else carrier_ms - 1
+                if not carrier_ms:
+                    mark_carrier(low)
+                    self._board.follow_sound(True)
+            elif written[0] - edges >= too_many:  # they would leave the main loop no time
+                carrier_ms = CARRIER_GONE_MS
+                self._board.follow_sound(False)
+                mark_carrier(high)
+            edges = written[0]
             self._silent_ms = silent_ms = self._silent_ms + 1
             if tail != self._head:
                 sample = samples[tail]

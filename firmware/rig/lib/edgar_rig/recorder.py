@@ -21,11 +21,11 @@ class Recorder:
 
     def __init__(self) -> None:
         self._edges = array("I", bytes(4 * EDGE_SLOTS))
-        self._written = array("I", [0])
+        self.written = array("I", [0])
         self._read = 0
 
     def clear(self) -> None:
-        self._read = self._written[0]
+        self._read = self.written[0]
 
     def handler(self, source: int) -> "Callable[[Callable[[], int]], None]":
         """Call it with a pin, or anything else that returns the level when called."""
@@ -34,7 +34,7 @@ class Recorder:
         return loop.send
 
     def waiting(self) -> int:
-        return (self._written[0] - self._read) & _COUNT_MASK
+        return (self.written[0] - self._read) & _COUNT_MASK
 
     def take(self) -> "bytes | None":
         """The oldest edges; None if some have been overwritten."""
@@ -48,7 +48,7 @@ class Recorder:
 
     def _record(self, source_bits: int) -> "Generator[None, Callable[[], int], None]":
         """A generator, since resuming one is quicker than a call, and locals than attributes."""
-        edges, written, clock = self._edges, self._written, ticks_us
+        edges, written, clock = self._edges, self.written, ticks_us
         time_mask, slot_mask, count_mask = TIME_MASK_US, EDGE_SLOTS - 1, _COUNT_MASK
         while True:
             level = (yield)()

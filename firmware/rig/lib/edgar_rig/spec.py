@@ -18,6 +18,10 @@ SAMPLES_A_REQUEST = 512
 # An edge is 30 bits, so that it needs no heap: microseconds << 4 | source << 1 | level.
 TIME_MASK_US = 0x3FFFFFF
 PLAYBACK = len(INPUT_GPIOS)  # a source too: 1 at the first sample, 0 after the last
+# A clip's carrier is too fast to follow. This source is 1 while the sound wire has one.
+CARRIER = PLAYBACK + 1
+CARRIER_EDGES = 18  # in a millisecond, on all inputs; flame and tunes make 13 at most
+CARRIER_GONE_MS = 3
 EDGE_SLOTS = 16384
 EDGES_A_REPLY = 1024
 

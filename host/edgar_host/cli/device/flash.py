@@ -11,8 +11,10 @@ from edgar_host.cli.options import (
     FirmwareFolder,
     Port,
     Rig,
+    RoarFile,
     Runtime,
     Variant,
+    given_roar,
 )
 
 Drive = Annotated[
@@ -32,12 +34,13 @@ def command(
     variant: Variant = None,
     board: BoardName = None,
     rig: Rig = False,
+    roar_file: RoarFile = None,
 ) -> None:
     """Install on a board, and confirm that it answers.
 
-    A board that runs MicroPython gets the files that changed, and keeps its settings. One that
-    was plugged in with BOOTSEL held gets everything afresh. Settings, and those of --variant
-    and --board, are stored before he first starts.
+    A board that runs MicroPython gets the files that changed, and keeps its settings and roar.
+    One that was plugged in with BOOTSEL held gets everything afresh. Settings, and those of
+    --variant and --board, are stored before he first starts.
     """
     from edgar_host.cli.device.firmware_choice import chosen_firmware
     from edgar_host.device.flashing.install import install
@@ -47,5 +50,6 @@ def command(
         drive,
         runtime,
         typer.echo,
-        *chosen_firmware(rig, firmware, variant, board, assignments),
+        *chosen_firmware(rig, firmware, variant, board, assignments, roar_file),
+        given_roar(roar_file),
     )

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from edgar_host.cli.options import Assignments, BoardName, FirmwareFolder, Rig, Runtime, Variant
+from edgar_host.cli.options import (
+    Assignments,
+    BoardName,
+    FirmwareFolder,
+    Rig,
+    RoarFile,
+    Runtime,
+    Variant,
+    given_roar,
+)
 
 
 def command(
@@ -18,6 +27,7 @@ def command(
     variant: Variant = None,
     board: BoardName = None,
     rig: Rig = False,
+    roar_file: RoarFile = None,
 ) -> None:
     """Write one drag-and-drop UF2: runtime and firmware."""
     from edgar_hardware.files.output import refuse_overlap, replacing
@@ -29,10 +39,12 @@ def command(
     from edgar_host.device.link.remedies import ENTER_BOOTSEL
     from edgar_host.device.settings import TEACH
 
-    firmware, chosen = chosen_firmware(rig, firmware_folder, variant, board, assignments)
+    firmware, chosen = chosen_firmware(rig, firmware_folder, variant, board, assignments, roar_file)
     schema = schema_of(firmware) if chosen else None
-    store = stored_files(check_settings(chosen, None, schema), schema) if schema else {}
-    refuse_overlap([output], [*firmware.files.values(), *filter(None, [named_runtime(runtime)])])
+    roar = given_roar(roar_file)
+    store = stored_files(check_settings(chosen, None, schema), schema, roar) if schema else {}
+    inputs = [*firmware.files.values(), *filter(None, [named_runtime(runtime), roar_file])]
+    refuse_overlap([output], inputs)
     with replacing(output) as scratch:
         scratch.write_bytes(build_image(load_runtime(runtime), store, firmware))
     typer.echo(

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from edgar_hardware.errors import InputError
-from edgar_host.cli.options import BoardName, FirmwareFolder, Runtime
+from edgar_host.cli.options import BoardName, FirmwareFolder, RoarFile, Runtime, given_roar
 
 
 def command(
@@ -34,6 +34,7 @@ def command(
             "--set", metavar="KEY=VALUE", help="With --rig, a setting that he has stored."
         ),
     ] = None,
+    roar_file: RoarFile = None,
 ) -> None:
     """Serve an emulated dragon on a pseudo-terminal. The first line is the port."""
     from edgar_hardware.firmware import load_firmware
@@ -43,14 +44,19 @@ def command(
         raise InputError("--scenario: the rig moves him; use `edgar run --target rig:PORT`")
     if board and (rig or scenario):
         raise InputError("--board: a scenario has the key `board`, and the rig a Pico; remove it")
+    if roar_file and blank and not rig:
+        raise InputError("--roar: a blank board has no firmware; give it to `edgar flash`")
+    roar = given_roar(roar_file)
     if rig:
         announce = partial(_announce, "Give `edgar run` `--target rig:{}`")
-        emulate_rig(runtime, blank, load_firmware(firmware), assignments or (), cut or (), announce)
+        emulate_rig(
+            runtime, blank, load_firmware(firmware), assignments or (), cut or (), announce, roar
+        )
     elif cut or assignments:
         raise InputError(f"{'--cut' if cut else '--set'} is for the rig; add --rig")
     else:
         announce = partial(_announce, "Give other commands `--port {}`")
-        emulate(runtime, blank, scenario, load_firmware(firmware), board, announce)
+        emulate(runtime, blank, scenario, load_firmware(firmware), board, announce, roar)
 
 
 def _announce(usage: str, port: str) -> None:

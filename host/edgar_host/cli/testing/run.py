@@ -15,9 +15,11 @@ from edgar_host.cli.options import (
     AsJson,
     CaveFile,
     FirmwareFolder,
+    RoarFile,
     Runtime,
     Seed,
     Strict,
+    given_roar,
 )
 
 if TYPE_CHECKING:
@@ -66,6 +68,7 @@ def command(
         bool, typer.Option("--flash-cache", help="On chip, charge flash-cache misses too.")
     ] = False,
     strict: Strict = False,
+    roar_file: RoarFile = None,
 ) -> None:
     """Run scenarios against the firmware."""
     from edgar_hardware.files.output import refuse_overlap, replacing
@@ -85,7 +88,10 @@ def command(
     firmware = load_firmware(firmware_folder)
     cave = load_cave(cave_file) if files else load_playable_cave(cave_file)
     scenarios = [load_scenario(file, cave, firmware) for file in files or ()]
-    scenarios = scenarios or [tour(cave, firmware)]
+    roar = given_roar(roar_file)
+    scenarios = scenarios or [tour(cave, firmware, roar.duration_ms if roar else 0)]
+    if roar:
+        scenarios = [scenario.with_roar(roar) for scenario in scenarios]
     choice = choose_target(target, runtime, flash_cache)
     for scenario in scenarios:
         check_scenario(choice.profile, scenario)
@@ -93,6 +99,7 @@ def command(
     exports = {option: path for option, path in wanted if path}
     _check_exportable(list(exports), [scenario.duration_ms for scenario in scenarios])
     inputs = [*(files or ()), *firmware.files.values(), *filter(None, (cave_file, runtime))]
+    inputs += filter(None, [roar_file])
     refuse_overlap([*exports.values(), *filter(None, [junit])], inputs)
     if plot:
         check_plot_name(plot)

@@ -19,7 +19,7 @@ from edgar_hardware.variants import variant_of
 from edgar_host.device.diagnostics.prompter import Prompter
 from edgar_host.device.diagnostics.stream import Pause, SampleStream
 from edgar_host.device.link.client import Client
-from edgar_host.device.settings import DAMAGED, UNTAUGHT, is_damaged
+from edgar_host.device.settings import DAMAGED, NO_CLIPS, UNTAUGHT, is_damaged, lacks_clips
 
 _LISTEN_MS = 500
 _SHORT_LISTEN_MS = 100
@@ -62,6 +62,8 @@ class Doctor:
 
     def examine(self) -> Iterator[Finding]:
         """Run the checks lazily, yielding a finding each. The last has the user unplug USB."""
+        ember = [("ember", self._ember)] * (self._stored["ember_pin"] is not None)
+        clips = [("clips", self._clips)] * bool(self._stored["voice"])
         for name, check in (
             ("firmware", self._firmware),
             ("settings", self._settings),
@@ -69,7 +71,9 @@ class Doctor:
             ("sensor", self._sensor),
             ("zero", self._zero),
             ("flame", self._flame),
+            *ember,
             ("sound", self._sound),
+            *clips,
             ("magnet", self._magnet),
             ("battery", self._battery),
         ):
@@ -175,19 +179,45 @@ class Doctor:
             f"one from its short leg to GND (brightness is {dim} of 100)"
         )
 
+    def _ember(self) -> Result:
+        pin = self._pin(schema.EMBER_PIN)
+        seen = self._confirm("Did the amber LED flicker beside the red one?", "flame")
+        if seen is None:
+            return Verdict.UNCHECKED, f"nobody watched the amber LED on {pin}; {_USE_A_TTY}"
+        if seen:
+            return Verdict.OK, f"you saw the amber LED on {pin}"
+        return Verdict.FAILED, (
+            f"inspect the wire from {pin} through the resistor to the amber LED's long leg, and "
+            "the one from its short leg to GND"
+        )
+
     def _sound(self) -> Result:
         pin, volume = self._pin(schema.SOUND_PIN), self._values[schema.VOLUME]
         if not volume:
             return Verdict.UNCHECKED, "he is muted; first run `edgar settings volume=60`"
         heard = self._confirm("Did he beep for a second?", "sound")
+        has_amplifier = self._stored["amplifier_pin"] is not None
+        part = "speaker" if has_amplifier else "piezo"
         if heard is None:
-            return Verdict.UNCHECKED, f"nobody listened to the piezo on {pin}; {_USE_A_TTY}"
+            return Verdict.UNCHECKED, f"nobody listened to the {part} on {pin}; {_USE_A_TTY}"
         if heard:
-            return Verdict.OK, f"you heard the piezo on {pin}"
+            return Verdict.OK, f"you heard the {part} on {pin}"
+        if has_amplifier:
+            return Verdict.FAILED, (
+                f"inspect the wire from {self._pin(schema.AMPLIFIER_PIN)} to the amplifier's SD, "
+                f"the one from {pin} through the filter to its A+, its supply from VSYS and GND, "
+                f"its trimmer, and the speaker's two wires (volume is {volume} of 100)"
+            )
         return Verdict.FAILED, (
             f"inspect the wire from {pin} through the resistor to the piezo, and the one from "
             f"the piezo to GND; it must be a passive one (volume is {volume} of 100)"
         )
+
+    def _clips(self) -> Result:
+        if lacks_clips(self._client):
+            return Verdict.FAILED, NO_CLIPS
+        part = "the piezo" if self._stored["amplifier_pin"] is None else "a speaker"
+        return Verdict.OK, f"he has loaded those for {part}"
 
     def _magnet(self) -> Result:
         if self._rest_counts is None:
@@ -228,8 +258,9 @@ class Doctor:
             if vsys_mv <= _HIGHEST_CELLS_MV:
                 return Verdict.OK, f"{reading}: too little for USB's, so it is the cells'"
             why = f"{reading}, which is USB's and hides the cells'"
+        warning = "two sighs" if self._stored["voice"] else "three falling notes"
         greeted = self._confirm(
-            "Unplug USB, and switch him off and on. Does he start, with no three falling notes "
+            f"Unplug USB, and switch him off and on. Does he start, with no {warning} "
             "and no warning LED in the next 5 s?"
         )
         if greeted is None:

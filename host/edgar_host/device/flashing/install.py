@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import serial
 
@@ -27,6 +28,9 @@ from edgar_host.device.image.runtime import load_runtime
 from edgar_host.device.link import ports, remedies
 from edgar_host.device.link.client import Client, connect
 
+if TYPE_CHECKING:
+    from edgar_hardware.clips.own_roar import Roar
+
 _ANSWER_S = 90  # the computer may still be writing out its cache, or be running the emulator
 _RETRY_S = 0.2
 
@@ -40,6 +44,7 @@ def install(
     say: Say,
     firmware: Firmware | None = None,
     chosen: Settings | None = None,
+    roar: "Roar | None" = None,
 ) -> None:
     """Flash and confirm. `port` and `drive` are found if None; `port` is where the board answers.
 
@@ -56,13 +61,18 @@ def install(
     if drive is None and port is None:
         drive = _find_drive()
     if drive is not None:
-        reopen, outcome = _copy_image(drive, port, runtime, firmware, chosen or {}, say)
+        reopen, outcome = _copy_image(drive, port, runtime, firmware, chosen or {}, roar, say)
     else:
         if runtime:
             load_runtime(runtime)
             say("The board keeps its MicroPython; --runtime is used only in BOOTSEL mode.")
         device = update_files(
-            ports.find_board(port), firmware, chosen or {}, say, was_named=port is not None
+            ports.find_board(port),
+            firmware,
+            chosen or {},
+            say,
+            was_named=port is not None,
+            roar=roar,
         )
         reopen, outcome = partial(ports.open_again, device), "its files were written"
     if not can_answer:
@@ -107,13 +117,14 @@ def _copy_image(
     runtime: Path | None,
     firmware: Firmware,
     chosen: Settings,
+    roar: "Roar | None",
     say: Say,
 ) -> tuple[Reopen, str]:
     """Returns how to open the board afterwards, and how the copy went."""
     bootsel.check_drive(drive)
     # In the image too, so that his first start already uses this board's pins.
     schema = schema_of(firmware) if chosen else None
-    store = stored_files(check_settings(chosen, None, schema), schema) if schema else {}
+    store = stored_files(check_settings(chosen, None, schema), schema, roar) if schema else {}
     image = build_image(load_runtime(runtime), store, firmware)
     if port is None:
         reopen = partial(ports.open_new_board, ports.plugged_in())

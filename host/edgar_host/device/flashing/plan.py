@@ -18,6 +18,7 @@ from edgar_host.device.link.remedies import BOOTSEL_STEPS
 STAMP_FILE = stamp_file(Firmware.package)
 SETTINGS_FILE = store.FILE.lstrip("/")
 FOLDER = "folder"
+_CLIP_FILES = r"clips/(own-)?(piezo|speaker)"  # replaced when written, and never removed
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,11 @@ def make_plan(
     another board's pins.
     """
     write = {p: data for p, data in bundle.items() if survey.entries.get(p) != digest(data)}
-    in_the_way = sorted(p for p in _obstacles(survey, bundle, write) if not survey.is_ours(p))
+    in_the_way = sorted(
+        path
+        for path in _obstacles(survey, bundle, write)
+        if not (survey.is_ours(path) or re.fullmatch(_CLIP_FILES, path))
+    )
     set_aside = {path: spare_name(path, survey.entries) for path in in_the_way}
     staying = [path for path in survey.entries if set_aside.keys().isdisjoint(_with_parents(path))]
     remove = [path for path in staying if path not in bundle and survey.is_ours(path)]

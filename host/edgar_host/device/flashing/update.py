@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import track
@@ -10,7 +11,7 @@ from edgar_hardware.errors import DeviceError, InputError
 from edgar_hardware.firmware import Firmware, rig_firmware
 from edgar_hardware.firmware_folder import RECEIPT_FILE
 from edgar_hardware.schemas import schema_of
-from edgar_hardware.settings import Settings
+from edgar_hardware.settings import Settings, clip_files
 from edgar_host.device.flashing import plan as planning
 from edgar_host.device.flashing import scripts
 from edgar_host.device.flashing.plan import Plan, Survey
@@ -24,13 +25,23 @@ from edgar_host.device.link import remedies
 from edgar_host.device.link.ports import SerialDevice
 from edgar_host.device.settings import merged_file
 
+if TYPE_CHECKING:
+    from edgar_hardware.clips.own_roar import Roar
+
 _BOOT_FILE = "boot.py"
+_HAS_CLIPS = b"\nvoice=1\n"  # in his stored settings
 
 Say = Callable[[str], None]
 
 
 def update_files(
-    device: SerialDevice, firmware: Firmware, chosen: Settings, say: Say, *, was_named: bool
+    device: SerialDevice,
+    firmware: Firmware,
+    chosen: Settings,
+    say: Say,
+    *,
+    was_named: bool,
+    roar: "Roar | None" = None,
 ) -> SerialDevice:
     """Update the files, store `chosen` and restart. Returns the device, whose port may be renamed.
 
@@ -38,7 +49,7 @@ def update_files(
     """
     bundle = firmware_bundle(firmware)
     with closing(RawRepl(device)) as repl:
-        plan = _prepare(repl, firmware, bundle, chosen, say, was_named)
+        plan = _prepare(repl, firmware, bundle, chosen, roar, say, was_named)
         with advising_on_ctrl_c(say):
             for path, spare in plan.set_aside.items():
                 say(_kept_as(path, spare))
@@ -69,13 +80,15 @@ def advising_on_ctrl_c(say: Say) -> Iterator[None]:
 def _prepare(
     repl: RawRepl,
     firmware: Firmware,
-    bundle: Mapping[str, bytes],
+    bundle: dict[str, bytes],
     chosen: Settings,
+    roar: "Roar | None",
     say: Say,
     was_named: bool,
 ) -> Plan:
     """Get an interpreter in which none of the user's code has run, and plan the update there.
 
+    `bundle` gains the clips, if he is to play them. No receipt lists those, so they stay.
     If that fails or is interrupted, the board is put back as it was.
     """
     halted, boot_spare = False, None
@@ -88,14 +101,16 @@ def _prepare(
             say(_kept_as(_BOOT_FILE, boot_spare))
             repl.run(scripts.rename_boot_file(_BOOT_FILE, boot_spare))
         repl.reset_to_prompt()
+        found = repl.query(scripts.SETTINGS)[-1]
+        stored = None if found is None else bytes.fromhex(found)
+        if firmware.package == Firmware.package:
+            bundle |= clip_files({"voice": int(_HAS_CLIPS in (stored or b"")), **chosen}, roar)
         survey, rig = _survey(repl, firmware, bundle), rig_firmware()
         if survey.holds(rig) and firmware != rig and not was_named:
             raise remedies.would_replace_the_rig(repl.device.port)
         notes: list[str] = []
         settings = None
         if chosen:
-            found = repl.query(scripts.SETTINGS)[-1]
-            stored = None if found is None else bytes.fromhex(found)
             settings = merged_file(stored, chosen, notes.append, schema_of(firmware))
         plan = planning.make_plan(survey, bundle, stamp_file(firmware.package), settings)
         for note in notes:  # only now that nothing can refuse the update

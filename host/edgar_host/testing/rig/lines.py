@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from edgar_hardware.rp2040 import FULL_DUTY
+from edgar_rig.spec import CARRIER_GONE_MS
+from edgar_sim.harness.outputs import CLIP_DUTY
 
 _GAP_MS = 5.0  # a wave has ended after this long without an edge; the lowest note is 260 Hz
 _WINDOW_MS = 3.0  # whole periods are averaged over this time, to smooth interrupt jitter
@@ -31,6 +33,9 @@ class Line:
     def edge(self, t_ms: float, level: int) -> None:
         self._change(t_ms, level, 0)
 
+    def carrier(self, t_ms: float, present: bool) -> None:
+        """The rig has found a clip's carrier, or has missed it for some time."""
+
     def quiet_until(self, t_ms: float) -> None:
         """There has been no further edge up to this time."""
 
@@ -55,8 +60,21 @@ class PwmLine(Line):
         self._rises_ms: list[float] = []  # in this window
         self._high_ms = 0.0  # in this window's whole periods
         self._period_ms = 0.0
+        self._has_carrier = False
+
+    def carrier(self, t_ms: float, present: bool) -> None:
+        if present:
+            began_ms = self._rises_ms[0] if self._rises_ms and not self._last.hz else t_ms
+            self._change(began_ms, CLIP_DUTY, 0)
+        else:
+            self._change(t_ms - CARRIER_GONE_MS, 0, 0)
+        self._has_carrier = present
+        self._rises_ms.clear()
+        self._level, self._period_ms, self._high_ms = 0, 0, 0
 
     def edge(self, t_ms: float, level: int) -> None:
+        if self._has_carrier:  # MicroPython serves a masked pin along with the others
+            return
         self.quiet_until(t_ms)
         if level == self._level:  # a pulse that was over before the interrupt read the pin
             if t_ms - self._edge_ms < _REPEAT_MS:  # its second edge may interrupt once more

@@ -141,7 +141,9 @@ class Playback:
         half_us = spec.TIME_MASK_US // 2
         ahead_us = ((wrapped_us - self._now_us + half_us) & spec.TIME_MASK_US) - half_us
         t_ms = (self._now_us + ahead_us) / 1000
-        if source >= spec.PLAYBACK:
+        if source == spec.CARRIER:
+            self._lines[spec.INPUT_NAMES.index("sound")].carrier(t_ms, bool(level))
+        elif source == spec.PLAYBACK:
             self._marks_ms[level] = t_ms
             self._discharged_ms = min(self._discharged_ms, t_ms + DISCHARGE_MS)
         elif t_ms >= self._discharged_ms:  # ignore edges until the capacitors have discharged

@@ -17,6 +17,7 @@ from edgar_host.testing.rig.lines import Change, PwmLine
 from edgar_host.testing.rig.link import RigLink
 from edgar_host.testing.rig.playback import Playback
 from edgar_rig.spec import INPUT_GPIOS, INPUT_NAMES
+from edgar_sim.harness.outputs import CLIP_DUTY
 
 MAGNET_COUNTS = 400  # beyond the threshold of every variant, and no sensor fault
 SLOW_BOOT_MS = 1500  # the longest that the rig waits for his greeting
@@ -73,6 +74,8 @@ def recognise(changes: Sequence[Change], on_ms: float) -> str | None:
     """Identify a signal from its changes between switch-on and a magnet; None if it is idle."""
     if not changes:
         return None
+    if any(change[1:] == (CLIP_DUTY, 0) for change in changes):
+        return "sound"
     pitches_hz = [change.hz for change in changes if change.hz]
     if pitches_hz:
         burns = changes[-1].duty and max(pitches_hz) < 1.2 * min(pitches_hz)

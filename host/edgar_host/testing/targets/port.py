@@ -23,6 +23,7 @@ from edgar_host.device.link.protocol import (
     traceback_in,
     without_repl_noise,
 )
+from edgar_host.device.settings import NO_CLIPS, lacks_clips
 from edgar_host.testing.targets.kinds import Choice
 from edgar_sim.harness.gauge import Gauge
 from edgar_sim.harness.probe import Probe
@@ -207,6 +208,8 @@ class PortTarget(Target):
             self._collect_prints(ready_ms)
             self._lockstep = Lockstep(self._client, self._sample_ms)
             self._lockstep.start(self._conditions.changed_settings)
+            if self._conditions.all_settings["voice"] and lacks_clips(self._client):
+                raise DeviceError(f"{self._client.port.port}: {NO_CLIPS}")
             self._heap, self._growth_bytes = None, 0
             self._measure(self._lockstep, ready_ms)
         lockstep = self._lockstep

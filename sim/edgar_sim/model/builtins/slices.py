@@ -61,7 +61,7 @@ class Slice:
         for channel, gpio in self.gpios.items() if self.is_running else ():
             duties = np.minimum(high_steps[:, channel] / self.steps, 1)
             duties = 1 - duties if self.inverted[channel] else duties
-            self._pads.circuit.outputs.stream(gpio, times_ms.tolist(), duties.tolist(), self.hz)
+            self._pads.circuit.stream(gpio, times_ms, duties, self.hz)
 
     def registers(self) -> list[int]:
         """CSR, DIV, CTR, CC and TOP."""

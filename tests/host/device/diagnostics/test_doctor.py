@@ -43,6 +43,7 @@ class Maker:
             dragon.feed(self.magnet, 20)
         works = {
             "burn": dragon.fire,
+            "amber": dragon.pin(17),
             "beep": dragon.sound,
             "Unplug": True,
         }
@@ -196,3 +197,15 @@ def test_an_untaught_dragon_fails_even_if_his_zero_is_right():
 
 def test_a_pico_w_passes():
     assert having(Verdict.FAILED, examine(maker={}, board="pico-w")) == set()
+
+
+EXTRAS = {"voice": "clips", "amplifier_pin": 19, "ember_pin": 17}
+
+
+def test_speaker_clips_and_amber_led_are_checked_if_he_has_them():
+    findings = examine(maker={}, settings=EXTRAS)
+    assert having(Verdict.OK, findings) == set(findings) > {"ember", "clips"}
+    findings = examine(maker={"dead": ["amber", "beep"]}, settings=EXTRAS)
+    assert having(Verdict.FAILED, findings) == {"ember", "sound"}
+    assert "GP19 to the amplifier's SD" in findings["sound"].detail
+    assert "GP17" in findings["ember"].detail

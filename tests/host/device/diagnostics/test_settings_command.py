@@ -85,3 +85,11 @@ def test_no_part_of_valid_settings_is_refused_early(analog, digital, named):
     except InputError:
         valid = check_settings({"on_counts": 2, "off_counts": 1})
     assert check_before_connecting({key: valid[key] for key in named}, reset=False) is None
+
+
+def test_clips_that_he_does_not_have_are_stored_with_the_remedy():
+    with served_model() as port:
+        assert "edgar flash voice=clips" in edgar("settings", "voice=clips", "--port", port).stderr
+        assert "edgar flash voice=clips" in edgar("doctor", "--port", port, exits=1).stdout
+    with served_model(settings={"voice": "clips"}) as port:
+        assert edgar("settings", "amplifier_pin=19", "--port", port).stderr == ""

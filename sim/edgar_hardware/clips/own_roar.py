@@ -1,0 +1,105 @@
+"""Turn a recording into a roar: trimmed, levelled and resampled."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import soundfile
+from numpy.lib.stride_tricks import sliding_window_view
+
+from edgar_hardware.clips.files import FOLDER, RATE_HZ, TRANSDUCERS, Wave, as_levels, encode
+from edgar_hardware.clips.synthesis import filtered
+from edgar_hardware.errors import InputError, prefix_errors
+
+LONGEST_ROAR_S = 3  # what the chip's RAM has room for
+STOCK = "stock"  # in place of a file: back to the synthesised roar
+
+_LONGEST_FILE_S = 60
+_MOST_VALUES = 25_000_000
+_SHORTEST_ROAR_S = 0.3  # a shorter one is followed by silence
+_FRAME_SAMPLES = RATE_HZ // 100
+_SILENT_RMS = 10 ** (-55 / 20)
+_TRIMMED_BELOW = 10 ** (-26 / 20)  # of the loudest part
+_CLICK_FRAMES = 3  # a tap on the phone is no longer, and no part of the roar
+_RUMBLE_HZ = 120
+_PIEZO_FROM_HZ = 3000
+
+
+class Roar(NamedTuple):
+    files: Mapping[str, bytes]  # by their paths on the chip
+    duration_ms: int
+
+
+def read_roar(path: Path) -> Roar:
+    if str(path) == STOCK:
+        return Roar({f"{FOLDER}/own-{name}": encode({}) for name in TRANSDUCERS}, 0)
+    with prefix_errors(f"--roar {path}"):
+        wave = _trimmed(_resampled(*_read(path)))
+    # Lift what the piezo can give, by up to 24 dB.
+    bright = filtered(wave, lambda hz: np.clip((hz / _PIEZO_FROM_HZ) ** 2, 1 / 16, 1))
+    files = {
+        f"{FOLDER}/own-{name}": encode({"roar": as_levels(_levelled(version))})
+        for name, version in zip(TRANSDUCERS, (bright, wave), strict=True)
+    }
+    return Roar(files, len(wave) * 1000 // RATE_HZ)
+
+
+def _read(path: Path) -> tuple[Wave, int]:
+    """The loudest channel, since the mean of two can cancel."""
+    try:
+        with path.open("rb") as file:
+            if file.read(8)[4:] == b"ftyp":
+                raise InputError(
+                    "it is an M4A or MP4 file, as phones record; convert it with "
+                    "`ffmpeg -i FILE roar.wav`, or open it in Audacity or VLC and export a WAV"
+                )
+            file.seek(0)
+            with soundfile.SoundFile(file) as sound:
+                rate_hz = sound.samplerate
+                most = min(_LONGEST_FILE_S * rate_hz, _MOST_VALUES // sound.channels)
+                channels = sound.read(most + 1, "float32", always_2d=True)
+    except OSError as error:
+        raise InputError(f"cannot read it ({error.strerror}); check the name") from None
+    except soundfile.LibsndfileError as error:
+        raise InputError(
+            f"cannot read it as sound ({error.error_string.rstrip('.')}); "
+            "use a WAV, FLAC, Ogg or MP3 file"
+        ) from None
+    if len(channels) > most:
+        raise InputError(
+            f"it is too long, over {most // rate_hz} s; cut it to {LONGEST_ROAR_S} s at most"
+        )
+    if not np.isfinite(channels).all():
+        raise InputError("some of its samples are no numbers; export it anew, as 16-bit WAV")
+    if len(channels) * RATE_HZ < _FRAME_SAMPLES * rate_hz:
+        raise InputError("it holds no sound; record it again")
+    return channels[:, channels.std(axis=0).argmax()].astype(np.float64), rate_hz
+
+
+def _resampled(wave: Wave, rate_hz: int) -> Wave:
+    """Through its spectrum, which also drops what would alias, and rumble."""
+    count = len(wave) * RATE_HZ // rate_hz
+    wave = np.fft.irfft(np.fft.rfft(wave), count) * count / len(wave)
+    return filtered(wave, lambda hz: np.minimum(hz / _RUMBLE_HZ, 1) ** 2)
+
+
+def _trimmed(wave: Wave) -> Wave:
+    frames = wave[: len(wave) // _FRAME_SAMPLES * _FRAME_SAMPLES].reshape(-1, _FRAME_SAMPLES)
+    around = sliding_window_view(np.pad(frames.std(axis=1), _CLICK_FRAMES), 2 * _CLICK_FRAMES + 1)
+    rms = np.median(around, axis=1)
+    if rms.max() < _SILENT_RMS:
+        raise InputError("it is silent; record it again, nearer to the microphone")
+    loud = np.flatnonzero(rms > _TRIMMED_BELOW * rms.max())
+    wave = frames[loud[0] : loud[-1] + 1].ravel()
+    if len(wave) > LONGEST_ROAR_S * RATE_HZ + 2 * _FRAME_SAMPLES:
+        raise InputError(
+            f"it is too long: {len(wave) / RATE_HZ:.2f} s without the silence at its ends, and he "
+            f"has room for {LONGEST_ROAR_S} s; shorten it, or record it in a quieter room"
+        )
+    return np.pad(wave, (0, max(round(_SHORTEST_ROAR_S * RATE_HZ) - len(wave), 0)))
+
+
+def _levelled(wave: Wave) -> Wave:
+    """The rarest peaks are cut, so that one knock does not make all the rest quiet."""
+    return np.clip(wave / float(np.quantile(np.abs(wave), 0.99)), -1, 1)
