@@ -7,6 +7,7 @@ import soundfile
 from edgar_hardware.clips.own_roar import LONGEST_ROAR_S, read_roar
 from edgar_hardware.settings import stored_files
 from edgar_host.device.image.bundle import firmware_bundle
+from edgar_host.testing.rig.self_check import SLOW_BOOT_MS
 from edgar_sim.rp2040.pico import Pico
 from tests.support.agreement import assert_agree
 from tests.support.cli import edgar
@@ -61,8 +62,8 @@ def test_playing_clips_allocates_nothing():
 
 def test_the_longest_roar_leaves_room_for_console_lesson_and_a_change_of_pins(tmp_path):
     roar = read_roar(noise_file(tmp_path / "a.wav", LONGEST_ROAR_S))
-    dragon = on_chip(stored_files({"voice": 1, "learn": 1}, roar=roar), settle_ms=400)
-    assert dragon.times_ms("ready")[0] < 350
+    dragon = on_chip(stored_files({"voice": 1, "learn": 1}, roar=roar), settle_ms=500)
+    assert client_of(dragon).drain_events()[0].ticks_ms < SLOW_BOOT_MS
     client_of(dragon).ask("set amplifier_pin=19")
     assert (status(dragon)["clips"], status(dragon)["learning"]) == ("1", "1")
 

@@ -23,11 +23,11 @@ SEAT = "#seats [aria-disabled=false]"
 
 _PONG = '{"type":"pong"}'
 _SEAT_CHOICES = [None, "person", "random", "forgetful", "memory"]
-# Notes what the page's flame, oscillator, cards and ripples do, however briefly. The timer that
+# Notes what the page's flame, sound, cards and ripples do, however briefly. The timer that
 # closes the cards waits for the test, so that a slow machine still sees them, and the page's clock
 # shows the time of the last press.
 _WITNESS = """
-  window.witnessed = { flames: new Set(), hz: [], hands: [], ripples: 0, seenMoving: false };
+  window.witnessed = { flames: new Set(), samples: [], hands: [], ripples: 0, seenMoving: false };
   new MutationObserver((changes) => {
     witnessed.flames.add(window.glow?.getAttribute("opacity"));
     for (const { target, attributeName, addedNodes: [added] } of changes) {
@@ -48,10 +48,10 @@ _WITNESS = """
     if (ms >= 5000) window.runLongTimer = call;
     return later(call, ms >= 5000 ? 1e8 : ms);
   };
-  const schedule = AudioParam.prototype.setValueAtTime;
-  AudioParam.prototype.setValueAtTime = function (value, time) {
-    if (value) witnessed.hz.push(value);
-    return schedule.call(this, value, time);
+  const start = AudioBufferSourceNode.prototype.start;
+  AudioBufferSourceNode.prototype.start = function (time) {
+    witnessed.samples.push(this.buffer.length);
+    return start.call(this, time);
   };
 """
 

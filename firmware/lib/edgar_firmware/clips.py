@@ -2,8 +2,10 @@
 
 A file holds a line such as `edgar-clips 1 whoosh=2568 roar=14376`, and then so many 16-bit samples
 of each clip. They are played from RAM, because a file does not lie in one piece in the flash.
-`fade` has every value twice, from STEPS down to 0, and ends a clip that is cut short.
+`fade` has every value from STEPS down to 0, and ends a clip that is cut short.
 """
+
+import gc
 
 import rp2
 from uctypes import addressof
@@ -41,6 +43,7 @@ NAMES = (
 NOTE_SAMPLES = RATE_HZ * voice.NOTE_MS // 1000
 
 _HIGHEST_NUMBER = len(NAMES)
+_COLLECT_AFTER_BYTES = const(16_000)
 _FULL_DUTY = const(32768)
 _RANGE = const(6)  # of the volume; more steps would take the carrier below 62.5 kHz on battery
 
@@ -100,7 +103,7 @@ class ClipPlayer(Piezo):
             self._duty = self._output.steps = 0
             super().set(hz, duty)
         elif clip and (left_bytes := 2 * _dma.count) > len(self._fade):
-            skipped_bytes = 4 * (STEPS - clip[-left_bytes])  # to where it has the pin's level
+            skipped_bytes = 2 * (STEPS - clip[-left_bytes])  # to where it has the pin's level
             _dma.active(0)
             _dma.read = addressof(self._fade) + skipped_bytes
             _dma.count = (len(self._fade) - skipped_bytes) >> 1
@@ -123,16 +126,20 @@ class ClipPlayer(Piezo):
 def _load(transducer: str) -> None:
     if transducer in _samples:
         return
+    spare = dict(_samples)  # the other set is as long, and the heap may have no other room
     _samples.clear()
+    gc.collect()
     try:
-        _read(f"{FOLDER}/{OWN}{transducer}")
+        _read(f"{FOLDER}/{OWN}{transducer}", spare)
     except (OSError, ValueError):
         _samples.clear()
-    _read(f"{FOLDER}/{transducer}")
+    _read(f"{FOLDER}/{transducer}", spare)
+    # Or what is loaded later would lie scattered among garbage, and leave no room for a buffer.
+    gc.threshold(_COLLECT_AFTER_BYTES)
     _samples[transducer] = bytearray()  # marks whose they are
 
 
-def _read(path: str) -> None:
+def _read(path: str, spare: dict[str, bytearray]) -> None:
     with open(path, "rb") as file:
         line = file.readline().decode()
         if not line.startswith(HEADER + " "):
@@ -142,7 +149,10 @@ def _read(path: str) -> None:
             if name in _samples:
                 file.seek(2 * int(count), 1)
                 continue
-            _samples[name] = clip = bytearray(2 * int(count))
+            clip = spare.pop(name, None)
+            if clip is None or len(clip) != 2 * int(count):
+                clip = bytearray(2 * int(count))
+            _samples[name] = clip
             if file.readinto(clip) != len(clip):
                 raise ValueError
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from edgar_host.cli.options import Runtime, Variant
+from edgar_host.cli.options import RoarFile, Runtime, Variant, given_roar
 from edgar_workshop.cli.kit import PaperName
 
 
@@ -20,6 +20,7 @@ def command(
     ] = "en",
     paper_name: PaperName = "a4",
     runtime: Runtime = None,
+    roar_file: RoarFile = None,
 ) -> None:
     """Write one zip for a maker: UF2, solids, PDFs and a guide."""
     from edgar_hardware.errors import match_name, prefix_errors
@@ -36,7 +37,8 @@ def command(
         language = Language(match_name("language", language_name, [*map(str, Language)]))
     with prefix_errors("--paper"):
         paper = replace(PAPERS[match_name("paper", paper_name, PAPERS)], language=language)
-    refuse_overlap([output], [*filter(None, [named_runtime(runtime)])])
+    refuse_overlap([output], [*filter(None, [named_runtime(runtime), roar_file])])
+    roar = given_roar(roar_file)
 
     with replacing(output) as scratch:
         from edgar_workshop.body.design import Design
@@ -44,7 +46,7 @@ def command(
         from edgar_workshop.body.printed import PART_NAMES, printed_parts
         from edgar_workshop.pack.contents import GUIDE, contents, image, zipped
 
-        uf2, design = image(load_runtime(runtime), variant), Design(variant)
+        uf2, design = image(load_runtime(runtime), variant, roar), Design(variant)
         parts = with_progress(printed_parts(design), len(PART_NAMES), "Sculpting")
         files = contents(uf2, Figure.of(design, parts), paper)
         scratch.write_bytes(zipped(with_progress(files, None, "Drawing")))

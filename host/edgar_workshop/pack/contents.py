@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from edgar_hardware.boards import chosen_settings
 from edgar_hardware.circuits.dragon import EXTRA_PINS
+from edgar_hardware.clips.own_roar import Roar
 from edgar_hardware.settings import check_settings, parse_assignments, stored_files
 from edgar_hardware.variants import Variant
 from edgar_host.device.image.combined import build_image
@@ -28,11 +29,11 @@ from edgar_workshop.pack.plates import Plates
 GUIDE = "START-HERE.pdf"
 
 
-def image(runtime: bytes, variant: Variant) -> bytes:
+def image(runtime: bytes, variant: Variant, roar: Roar | None = None) -> bytes:
     """One UF2 serves with and without the optional step: its pins are otherwise left open."""
     own = parse_assignments(["learn=1", "voice=clips", f"volume={VOLUME}"]) | EXTRA_PINS
     settings = check_settings(chosen_settings(variant.name, None, own), None)
-    return build_image(runtime, stored_files(settings))
+    return build_image(runtime, stored_files(settings, roar=roar))
 
 
 def contents(uf2: bytes, figure: Figure, paper: Paper) -> Iterator[tuple[str, bytes]]:

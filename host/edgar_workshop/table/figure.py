@@ -1,8 +1,12 @@
 """Edgar on the board: the real firmware behind the physics, advanced a few ms at a time."""
 
+import base64
 import math
 from typing import NamedTuple
 
+import numpy as np
+
+from edgar_hardware.clips.files import RATE_HZ
 from edgar_sim.cave.layout import START, Arrangement, Cave
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.scene import Scene
@@ -13,6 +17,8 @@ from edgar_sim.physics.envelope import FASTEST_TURNING_MM_S
 from edgar_workshop.table.messages import Json
 
 STEP_MS = 8
+_SETTINGS = {"voice": 1, "amplifier_pin": 19, "volume": 100}  # clips, as made for a speaker
+_SOUND_LAGS_MS = 8  # the model makes DMA's transfers in batches
 BUILD = Build(polarity="mixed")
 
 
@@ -28,11 +34,12 @@ class Figure:
     ) -> None:
         self.probe = Probe(record=True)
         # On USB power he never falls asleep, however long a child thinks.
-        target = ModelTarget(self.probe, Conditions(usb_power=True))
+        target = ModelTarget(self.probe, Conditions(_SETTINGS, usb_power=True))
         self.at = at or Spot(*cave.fields[START].at_mm)
         start_mm = self.at.x_mm, self.at.y_mm
         self.scene = Scene(target, cave.magnets_mm(arrangement), BUILD, start_mm, seed)
         self.on = False
+        self._heard_ms = 0
         self.ready = False  # on, and past the boot
 
     def switch(self, on: bool) -> None:
@@ -53,15 +60,27 @@ class Figure:
         self.ready |= self.on and any(event.event == "ready" for event in self.probe.events)
 
     def take_frame(self) -> Json:
-        """What can be seen and heard now, with the tones since the last frame."""
-        probe, now_ms = self.probe, self.scene.now_ms
+        """What can be seen and heard now, with the sound since the last frame."""
+        probe = self.probe
         frame = {
             "type": "frame",
             "at_mm": [round(value, 2) for value in self.at],
             "on": self.on,
             "flame": probe.flame_duty,
-            "tones": [(now_ms - t_ms, duty, hz) for t_ms, duty, hz in probe.sound_changes],
+            "sound": self._take_sound(),
         }
-        for record in (probe.events, probe.flame_changes, probe.sound_changes, probe.signal):
+        for record in (probe.events, probe.flame_changes, probe.signal):
             record.clear()
+        del probe.sound_changes[:-1]
         return frame
+
+    def _take_sound(self) -> str:
+        """Signed bytes at RATE_HZ, in base64; empty for silence."""
+        from_ms, to_ms = self._heard_ms, int(self.scene.now_ms) - _SOUND_LAGS_MS
+        if to_ms <= from_ms:
+            return ""
+        self._heard_ms, pin = to_ms, self.probe.sampled_sound[0]
+        edges_ms = np.linspace(from_ms, to_ms, (to_ms - from_ms) * RATE_HZ // 1000 + 1)
+        sound = np.clip(pin.heard(edges_ms) * 200, -127, 127).astype(np.int8)
+        pin.forget_before(to_ms)
+        return base64.b64encode(sound.tobytes()).decode() if sound.any() else ""

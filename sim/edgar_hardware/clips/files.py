@@ -34,7 +34,7 @@ def as_levels(wave: Wave) -> NDArray[np.uint16]:
 
 
 def fade_levels() -> NDArray[np.uint16]:
-    return np.repeat(np.arange(STEPS, -1, -1), 2).astype(np.uint16)
+    return np.arange(STEPS, -1, -1).astype(np.uint16)
 
 
 def encode(clips: Mapping[str, NDArray[np.uint16]]) -> bytes:

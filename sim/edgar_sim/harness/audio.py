@@ -39,6 +39,11 @@ class Levels:
         if level != self._levels[-1]:
             self.add([max(t_ms, self._times_ms[-1])], [level])
 
+    def forget_before(self, t_ms: float) -> None:
+        """For a run without an end. What comes from `t_ms` on can still be heard."""
+        first = max(bisect_right(self._times_ms, t_ms - _STEADY_MS) - 1, 0)
+        del self._times_ms[:first], self._levels[:first]
+
     def heard(self, edges_ms: Floats) -> Floats:
         """The mean between each two edges, less what is steady."""
         if not self._is_whole:

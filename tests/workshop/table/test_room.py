@@ -84,7 +84,7 @@ def test_a_passing_fire_is_seen_and_heard_but_does_not_count(guest):
     guest.say("goal", field=passing(guest.round)[0][-1])
     guest.wait_for("result")
     assert len({frame["flame"] for frame in guest.frames(since)}) > 3  # it flickers
-    assert any(hz > 0 for frame in guest.frames(since) for _, _, hz in frame["tones"])
+    assert any(frame["sound"] for frame in guest.frames(since))
     assert (guest.frame["flame"], guest.round["result"]["fire"]) == (0, False)
 
 

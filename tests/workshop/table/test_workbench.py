@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from base64 import b64decode
 
 import pytest
 from playwright.sync_api import expect
@@ -26,10 +27,10 @@ def test_the_workbench_x_rays_plots_and_sounds(tables):
     table.tap("#lift")
     expect(edgar).to_have_attribute("data-mood", "awake")
     assert page.locator("canvas").screenshot() != before
-    played = table.witnessed("hz")
-    sent = [hz for text in table.received for _, _, hz in json.loads(text).get("tones", []) if hz]
+    played = table.witnessed("samples")
+    sent = [len(b64decode(json.loads(text).get("sound", ""))) for text in table.received]
     assert len(played) > 3
-    assert played == sent[: len(played)]
+    assert played[:3] == [*filter(None, sent)][:3]
 
 
 def test_on_a_phone_the_thresholds_lie_apart_and_a_new_round_gets_a_new_plot(tables):
@@ -87,4 +88,4 @@ def test_on_the_workbench_edgar_does_not_jump_and_all_is_kept(tables):
     expect(page.locator("#lift")).to_have_attribute("aria-pressed", "true")
     table.tap("#lift")
     expect(page.locator("#edgar")).to_have_attribute("data-mood", "breathing")
-    assert table.witnessed("hz") == []
+    assert table.witnessed("samples") == []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from edgar_hardware.rp2040 import FULL_DUTY
 from edgar_rig.spec import CARRIER_GONE_MS
-from edgar_sim.harness.outputs import CLIP_DUTY
+from edgar_sim.harness.audio import CLIP_DUTY
 
 _GAP_MS = 5.0  # a wave has ended after this long without an edge; the lowest note is 260 Hz
 _WINDOW_MS = 3.0  # whole periods are averaged over this time, to smooth interrupt jitter

@@ -17,7 +17,7 @@ from edgar_host.testing.rig.lines import Change, PwmLine
 from edgar_host.testing.rig.link import RigLink
 from edgar_host.testing.rig.playback import Playback
 from edgar_rig.spec import INPUT_GPIOS, INPUT_NAMES
-from edgar_sim.harness.outputs import CLIP_DUTY
+from edgar_sim.harness.audio import CLIP_DUTY
 
 MAGNET_COUNTS = 400  # beyond the threshold of every variant, and no sensor fault
 SLOW_BOOT_MS = 1500  # the longest that the rig waits for his greeting

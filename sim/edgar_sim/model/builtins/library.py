@@ -106,7 +106,8 @@ LIBRARY: dict[str, Callable[[], object]] = {
     # The model has no heap to collect, or to measure.
     "gc": lambda: module(
         "gc",
-        "isenabled mem_alloc mem_free threshold",
+        "isenabled mem_alloc mem_free",
+        threshold=lambda _bytes: None,
         **dict.fromkeys(("collect", "disable", "enable"), lambda: None),
     ),
     "random": _random,

@@ -99,7 +99,7 @@ connect({
   frame(frame) {
     const { moved, switched } = showFigure(frame);
     set(byId("switch"), { "aria-checked": frame.on });
-    play(frame.tones);
+    play(frame.sound);
     showSamples(frame.samples ?? []);
     if ((moved && closeCards()) || switched) show();
   },

@@ -1,42 +1,44 @@
-// Play what the firmware puts on the piezo's pin: a square wave of that frequency.
+// Play what the firmware puts on the sound pin: signed bytes, in base64.
 
 import { byId, set } from "./dom.js";
 import { onTap } from "./input.js";
 import { send } from "./link.js";
 import { say } from "./words.js";
 
-const LOUDEST = 0.09;
-const DELAY_S = 0.06; // tones arrive in batches, and keep their spacing when played this late
+const RATE_HZ = 12000; // the context's too, so that pieces join without a seam
+const LOUDEST = 0.5;
+const DELAY_S = 0.08; // pieces arrive unevenly, and still join when played this late
+const MOST_AHEAD_S = 0.5; // a backlog is dropped, or the sound would trail the flame
 
-let audio, oscillator, volume;
-let lastS = 0;
+let audio, volume;
+let nextSample = 0;
 let muted = false;
 
 // Browsers allow sound only after a touch or a key.
 function wake() {
-  if (!audio) {
-    audio = new AudioContext();
-    oscillator = new OscillatorNode(audio, { type: "square" });
-    volume = new GainNode(audio, { gain: 0 });
-    const mellow = new BiquadFilterNode(audio, { frequency: 4000 });
-    oscillator.connect(mellow).connect(volume).connect(audio.destination);
-    oscillator.start();
-  }
+  audio ??= new AudioContext({ sampleRate: RATE_HZ });
   audio.resume();
 }
 
-export function play(tones) {
-  if (!audio || muted) return;
-  for (const [ageMs, duty, hz] of tones) {
-    lastS = Math.max(lastS, audio.currentTime, audio.currentTime + DELAY_S - ageMs / 1000);
-    if (duty > 0) oscillator.frequency.setValueAtTime(hz, lastS);
-    // A pulse wave's fundamental grows with the sine of its duty.
-    volume.gain.setTargetAtTime(LOUDEST * Math.sin(Math.PI * duty), lastS, 0.002);
-  }
+export function play(sound) {
+  if (!audio || muted || !sound) return;
+  const now = audio.currentTime * RATE_HZ;
+  if (nextSample > now + MOST_AHEAD_S * RATE_HZ) return;
+  if (nextSample < now) nextSample = Math.round(now + DELAY_S * RATE_HZ);
+  const bytes = Int8Array.from(atob(sound), (character) => character.charCodeAt(0));
+  const buffer = new AudioBuffer({ length: bytes.length, sampleRate: RATE_HZ });
+  buffer.copyToChannel(Float32Array.from(bytes, (byte) => byte / 128), 0);
+  if (!volume) (volume = new GainNode(audio, { gain: LOUDEST })).connect(audio.destination);
+  const source = new AudioBufferSourceNode(audio, { buffer });
+  source.connect(volume);
+  source.start(nextSample / RATE_HZ);
+  nextSample += bytes.length;
 }
 
 export function hush() {
-  volume?.gain.cancelScheduledValues(0).setValueAtTime(0, audio.currentTime);
+  volume?.disconnect();
+  volume = null;
+  nextSample = 0;
 }
 
 export function showMute(silent) {
