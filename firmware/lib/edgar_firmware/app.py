@@ -73,10 +73,12 @@ class App:
 
     def load_console(self) -> "Console":
         """On battery nobody talks to him, and without the console he starts 50 ms sooner."""
+        self.board.pack_heap(True)
         from edgar_firmware.console.commands import Console
 
         parts = self.control, self.store, self.board, self.dragon, self.sampler
         self.console = Console(*parts, ring)
+        self.board.pack_heap(False)
         return self.console
 
     def _serve(self, wait_ms: int) -> bool:

@@ -1,5 +1,6 @@
 """The circuit board: its drivers, supply, status pins, clock, timer and watchdog."""
 
+import gc
 import select
 import sys
 import time
@@ -134,6 +135,11 @@ class Board:
             machine.Pin(self.amplifier_gpio, machine.Pin.OUT, value=0)
         self.set_led(False)
         self.set_test_point(False)
+
+    def pack_heap(self, on: bool) -> None:
+        """Around a late import. Scattered among garbage, it would not fit beside the clips."""
+        if self.clips:
+            gc.threshold(16_000 if on else -1)  # never in play, where a collection is a long gap
 
     def wait_for_input(self, wait_ms: int) -> bool:
         for _ready in self._input.ipoll(wait_ms):

@@ -43,7 +43,6 @@ NAMES = (
 NOTE_SAMPLES = RATE_HZ * voice.NOTE_MS // 1000
 
 _HIGHEST_NUMBER = len(NAMES)
-_COLLECT_AFTER_BYTES = const(16_000)
 _FULL_DUTY = const(32768)
 _RANGE = const(6)  # of the volume; more steps would take the carrier below 62.5 kHz on battery
 
@@ -134,8 +133,6 @@ def _load(transducer: str) -> None:
     except (OSError, ValueError):
         _samples.clear()
     _read(f"{FOLDER}/{transducer}", spare)
-    # Or what is loaded later would lie scattered among garbage, and leave no room for a buffer.
-    gc.threshold(_COLLECT_AFTER_BYTES)
     _samples[transducer] = bytearray()  # marks whose they are
 
 

@@ -131,11 +131,13 @@ class Control:
         self._dragon.configure(settings, damaged, learning)
         self.teacher = self._sampler.listener = None
         if learning:
+            self._board.pack_heap(True)
             # Only now, so that it does not lengthen the boot of a dragon who has been taught.
             from edgar_firmware.lesson.teacher import Teacher
 
             self.teacher = Teacher(self._dragon, self._sampler, settings[schema.VARIANT])
             self._sampler.listener = self.teacher.samples.append
+            self._board.pack_heap(False)
 
     def _park(self, injecting: bool, voice_setting: int) -> None:
         self.wake()
