@@ -56,6 +56,13 @@ def test_the_clips_suit_what_is_fitted(settings, band_hz):
     assert min(share(heard(dragon, index), *band_hz) for index in range(3)) > 0.7
 
 
+def test_a_piezo_gets_its_own_clips_though_the_amplifiers_pin_is_stored():
+    dragon = Dragon(settings=SPEAKER)
+    target_of(dragon).set_input(18, 1)
+    switch_on(dragon).feed(NORTH, 1600)
+    assert share(heard(dragon, 2), 3000, 5000) > 0.7
+
+
 def test_the_roar_falls_and_the_whoosh_has_a_fast_attack():
     waves = stock_waves("speaker")
 

@@ -194,5 +194,18 @@ def test_the_pin_shuts_the_amplifier_down_on_usb_and_wakes_it_gently_on_empty_ce
     assert -on["amps"] < 0.003
 
 
+def test_a_pull_up_tells_the_amplifier_from_the_piezo_within_4_ms():
+    """The RP2040's is 50 to 80 kΩ. An input is low below 0.8 V, and high above 2 V."""
+
+    def pin_v(netlist, ohms):
+        step = f"Vup up 0 PWL(0 0 1u {SUPPLY_V})\nRup up SOUND {ohms}"
+        bench = [RAIL, step, *(gpio(net, 0) for net in ("FLAME", "EMBER", "ENABLE"))]
+        bench += [] if netlist is DRAGON else ["Ecoil coil 0 COIL1 COIL2 1"]
+        return simulate(netlist, bench, "tran 20u 5m", v="find v(SOUND) at=4m")["v"]
+
+    assert pin_v(with_extras(DRAGON), 50e3) < 0.8
+    assert pin_v(DRAGON, 80e3) > 2
+
+
 def test_the_amber_led_is_bright_and_within_a_pins_12_ma():
     assert 6 < amplified(0, ember=SUPPLY_V, led_v=2.0, ma="-1000 * i(VEMBER)")["ma"] < 12

@@ -12,7 +12,7 @@ from uctypes import addressof
 
 from edgar_firmware import const
 from edgar_firmware.config import schema
-from edgar_firmware.drivers import Piezo, SampledPwm
+from edgar_firmware.drivers import Piezo, SampledPwm, feeds_amplifier
 from edgar_firmware.play import voice
 
 TYPE_CHECKING = const(False)
@@ -56,6 +56,7 @@ class ClipPlayer(Piezo):
     """It still plays tones: the test tone, a fork's own tunes, and all if the clips are missing."""
 
     def __init__(self, settings: list[int]) -> None:
+        transducer = "speaker" if feeds_amplifier(settings) else "piezo"
         self._output = SampledPwm(settings[schema.SOUND_PIN], RATE_HZ, _dma)
         super().__init__(settings, self._output)
         self._clip: bytearray | None = None  # None for a tone, and from the moment it fades out
@@ -63,7 +64,7 @@ class ClipPlayer(Piezo):
         self.clips: dict[int, tuple[int, ...]] = {}
         _numbered.clear()
         try:
-            _load("speaker" if self._amplifier else "piezo")
+            _load(transducer)
             self._fade = _samples["fade"]
             _numbered.extend(_samples[name] for name in NAMES)
             self.clips = _tunes()

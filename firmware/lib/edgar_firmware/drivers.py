@@ -175,6 +175,18 @@ class Piezo:
         return self._pwm.duty_u16()
 
 
+def feeds_amplifier(settings: list[int]) -> bool:
+    """The divider before an amplifier holds a pull-up low; a piezo just charges."""
+    if settings[schema.AMPLIFIER_PIN] == schema.NO_PIN:
+        return False
+    machine.Pin(settings[schema.AMPLIFIER_PIN], machine.Pin.OUT).value(0)  # or it would click
+    pin = machine.Pin(settings[schema.SOUND_PIN], machine.Pin.IN, machine.Pin.PULL_UP)
+    time.sleep_us(4000)
+    is_low = not pin.value()
+    machine.Pin(settings[schema.SOUND_PIN], machine.Pin.IN)  # the pull-up off again
+    return is_low
+
+
 class BootselButton:
     def is_down(self) -> bool:
         return rp2.bootsel_button() == 1

@@ -75,6 +75,8 @@ class Circuit:
 
     def level(self, gpio: int, if_open: int) -> int:
         """What the circuit holds an input at."""
+        if gpio == self.pins["sound_pin"]:
+            if_open = 0  # as before an amplifier, and as on the emulated chip
         senses_usb = gpio == self.pins["usb_pin"] and not self.has_radio
         return self.inputs.get(gpio, int(self.usb_power) if senses_usb else if_open)
 

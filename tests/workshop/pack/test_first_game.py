@@ -2,6 +2,7 @@
 
 from random import Random
 
+import numpy as np
 import pytest
 
 from edgar_firmware.config import store
@@ -47,7 +48,9 @@ def test_he_is_copied_taught_and_plays(variant):
         dragon.switch_on()
         teach(dragon)
         assert dragon.times_ms("flame_on") == []
-        assert dragon.times_ms("sound_on")
+        rate, sound = dragon.audio()
+        power, hz = abs(np.fft.rfft(sound)) ** 2, np.fft.rfftfreq(len(sound), 1 / rate)
+        assert power[(hz > 3000) & (hz < 5000)].sum() > power[hz > 100].sum() / 2  # its own clips
         assert stored(dragon).items() >= (expected | {"learn": 0}).items()
         if SOAK:  # once more in the finished figure
             power_cycle(dragon)
