@@ -93,7 +93,7 @@ def controls_picture(figure: Figure, words: Words = str) -> Image.Image:
     x, y = places.PICO_X[0] + sizes.BOOTSEL_MM[0], sizes.BOOTSEL_MM[1]
     every = things(figure) | {"matchstick": Thing(post((x, y), 1.1, (-22, places.FLOOR_Z)), _WOOD)}
     named = {name: every[name] for name in ("matchstick", "switch")}
-    return _labelled(every, named, Camera(-112, -42, (10, 0, 26), 170, (640, 440)), words)
+    return _labelled(every, named, Camera(-112, -42, (10, 0, 33), 185, (640, 440)), words)
 
 
 def _write(picture: Image.Image, camera: Camera, words: str, at: Sequence[float]) -> None:
