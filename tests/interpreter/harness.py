@@ -97,8 +97,12 @@ class Rp2:
     bootsel_button = staticmethod(lambda: 0)
 
 
+class Uctypes:
+    bytearray_at = staticmethod(lambda address, size: bytearray(size))  # registers, all zero
+
+
 def main():
-    sys.modules.update({"machine": Machine, "time": Time, "select": Select, "rp2": Rp2})
+    sys.modules.update(machine=Machine, time=Time, select=Select, rp2=Rp2, uctypes=Uctypes)
     gc.threshold(256)  # loading leaves garbage, which would cut so small a heap to pieces
     from edgar_firmware import app, events
 

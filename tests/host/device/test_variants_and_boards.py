@@ -249,7 +249,8 @@ def test_the_chip_plays_on_each_boards_pins(board, monkeypatch):
         dragon.slide("D5", speed_mm_s=1000)
         dragon.wait(20)
         driven = {gpio for gpio in range(30) if dragon.pin(gpio)}
-    assert driven == {board.gpio("flame_pin"), board.gpio("sound_pin"), TEST_POINT_GPIO}
+    outputs = {board.gpio("flame_pin"), board.gpio("sound_pin"), TEST_POINT_GPIO}
+    assert driven == outputs | ({25} if board.name == "pico-w" else set())  # to read its VSYS
 
 
 @pytest.mark.chip

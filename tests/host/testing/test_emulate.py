@@ -101,7 +101,7 @@ def test_windows_is_told_what_to_use_instead(monkeypatch):
     runtime = runtime_path()
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(DeviceError, match=r"Windows.*--target chip"):
-        emulate(runtime, True, None, load_firmware(), print)
+        emulate(runtime, True, None, load_firmware(), None, print)
 
 
 def test_an_idle_chip_does_not_run_ahead_of_real_time(server):

@@ -52,7 +52,7 @@ def test_a_forks_settings_defaults_and_events_are_its_own(tmp_path):
         ("config/schema.py", '"flame_pin", 16,', '"flame_pin", 4,'),
         ("config/schema.py", '"volume", 60,', '"volume", 0,'),
         ("config/schema.py", "\nFIRST_PIN =", '\nEYE = _number("eye", 1, 0, 9, "")\nFIRST_PIN ='),
-        ("app.py", "    app = App()\n", "    app = App()\n    print(app.store.values[-8])\n"),
+        ("app.py", "= App()\n", "= App()\n    print(app.store.values[schema.EYE])\n"),
         ("events.py", '"magnet_found"', '"wink"'),
     )
     dragon = Dragon(firmware=folder, settings={"eye": 7})

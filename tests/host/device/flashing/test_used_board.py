@@ -68,6 +68,7 @@ def test_a_boot_py_that_fails_and_every_kind_of_shadow_are_set_aside_and_named()
     in_the_way = {
         "boot.py": {"": b"import wifi_manager"},
         **{name: {"": BROKEN} for name in ("time.py", "os.py", "lib/array.py", "lib/json.py")},
+        "rp2.py": {"": BROKEN},
         "hashlib.mpy": {"": b"M\x05 for an old runtime"},
         "machine": {"/notes.txt": b"mine"},
         "lib/binascii": {"/__init__.py": BROKEN},
@@ -76,7 +77,7 @@ def test_a_boot_py_that_fails_and_every_kind_of_shadow_are_set_aside_and_named()
         "lib/edgar_firmware/app": {"/mine.mpy": b"mine"},
         "settings": {"": b"ssid=home"},
     }
-    kept = dict.fromkeys(["rp2.py", "select", "lib/ssd1306.py", 'it\'s "grün".py'], BROKEN)
+    kept = dict.fromkeys(["dht.py", "select", "lib/ssd1306.py", 'it\'s "grün".py'], BROKEN)
     with emulated(pico_with(bundle | kept | files_of(in_the_way))) as board:
         said = edgar("flash", "--port", board.port).stdout
         assert f"with build {build_hash()}" in said
