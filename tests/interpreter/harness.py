@@ -9,118 +9,100 @@ import sys
 
 import micropython
 
-sys.path.insert(0, sys.argv[1])
-signal = open(sys.argv[2], "rb")  # noqa: SIM115 - it stays open to the end
-sample = bytearray(2)
+
+class Battery:
+    def read_u16(self):
+        return 0x5000
 
 
-class Clock:
-    now_ms = int(sys.argv[3])
-    due_ms = 0
-    callback = None
+class Chip:
+    """Every module and part that this port lacks, in one, since it shares the firmware's heap."""
 
+    IN = OUT = POLLIN = POLLOUT = PERIODIC = 0
+    WDT_RESET = 3
 
-class Time:
-    ticks_ms = staticmethod(lambda: Clock.now_ms)
-    ticks_add = staticmethod(lambda ticks, delta: ticks + delta)
-    ticks_diff = staticmethod(lambda later, earlier: later - earlier)
-    sleep_us = staticmethod(lambda duration_us: wait(duration_us // 1000))
+    def __init__(self):
+        self.now_ms = int(sys.argv[3])
+        self.due_ms = 0
+        self.callback = None
+        self.file = open(sys.argv[2], "rb")  # noqa: SIM115 - it stays open to the end
+        self.buffer = bytearray(2)
 
+    def __getattr__(self, name):
+        return self  # so that every other call, at the start, gives this object again
 
-def wait(duration_ms):
-    end_ms = Clock.now_ms + duration_ms
-    while Clock.callback and Clock.due_ms <= end_ms:
-        Clock.now_ms = Clock.due_ms
-        Clock.due_ms += 2
-        Clock.callback(None)
-    Clock.now_ms = end_ms
+    def __call__(self, *args, **kwargs):
+        self.args = args
+        return self
 
+    def ADC(self, pin):
+        return self if pin.args[0] == 26 else Battery()
 
-class Part:
-    """Pin, PWM and WDT: none of them needs to do more here than to take its calls."""
-
-    IN = OUT = POLLIN = POLLOUT = 0
-
-    def __init__(self, number=0, mode=0, timeout=0):
-        self.number = number
-
-    def value(self, level=0):
+    def value(self, value=0):
         return 0
 
-    freq = duty_u16 = feed = value
+    freq = duty_u16 = feed = bootsel_button = value
 
+    def bytearray_at(self, value, size):
+        return bytes(size)  # registers, all zero
 
-class ADC:
-    def __init__(self, pin):
-        self.is_sensor = pin.number == 26
+    def ticks_ms(self):
+        return self.now_ms
 
-    def read_u16(self):
-        if not self.is_sensor:
-            return 0x5000
-        signal.seek(2 * Clock.now_ms)
-        signal.readinto(sample)
-        return (sample[0] | sample[1] << 8) << 4
+    def ticks_add(self, start, value):
+        return start + value
 
+    def ticks_diff(self, end, start):
+        return end - start
 
-class Timer(Part):
-    PERIODIC = 1
-
-    def init(self, mode, period, callback):
-        Clock.due_ms, Clock.callback = Clock.now_ms + period, callback
-
-    def deinit(self):
-        Clock.callback = None
-
-
-class Machine:
-    Pin = PWM = WDT = Part
-    ADC, Timer = ADC, Timer
-    WDT_RESET = 3
-    reset = None
-    reset_cause = staticmethod(lambda: 1)
-    freq = staticmethod(lambda hz=0: 48_000_000)
-    lightsleep = staticmethod(wait)
-
-
-class Select(Part):
-    poll = staticmethod(lambda: Select())
-
-    def register(self, stream, mask):
-        pass
-
-    def ipoll(self, timeout_ms):
-        wait(timeout_ms)
+    def ipoll(self, wait_ms):
+        end = self.now_ms + wait_ms
+        while self.callback and self.due_ms <= end:
+            self.now_ms = self.due_ms
+            self.due_ms += 2
+            self.callback(None)
+        self.now_ms = end
         return ()
 
+    lightsleep = ipoll
 
-class Rp2:
-    bootsel_button = staticmethod(lambda: 0)
+    def sleep_us(self, value):
+        self.ipoll(value // 1000)
 
+    def init(self, mode, period, callback):
+        self.due_ms, self.callback = self.now_ms + period, callback
 
-class Uctypes:
-    bytearray_at = staticmethod(lambda address, size: bytearray(size))  # registers, all zero
+    def deinit(self):
+        self.callback = None
+
+    def read_u16(self):
+        self.file.seek(2 * self.now_ms)
+        self.file.readinto(self.buffer)
+        return (self.buffer[0] | self.buffer[1] << 8) << 4
 
 
 def main():
-    sys.modules.update(machine=Machine, time=Time, select=Select, rp2=Rp2, uctypes=Uctypes)
+    sys.path.insert(0, sys.argv[1])
+    chip = Chip()
+    sys.modules.update(machine=chip, time=chip, select=chip, rp2=chip, uctypes=chip)
     gc.threshold(256)  # loading leaves garbage, which would cut so small a heap to pieces
     from edgar_firmware import app, events
 
-    end_ms = signal.seek(0, 2) // 2 - 300
+    end_ms = chip.file.seek(0, 2) // 2 - 300
     reader = events.EventReader(app.ring)
     dragon = app.App()
     if "console" in sys.argv:
         dragon.load_console()
     dragon.start()
     minute = 0
-    while Clock.now_ms < end_ms:
+    while chip.now_ms < end_ms:
         micropython.heap_lock()  # any allocation is now a MemoryError
         dragon.turn()
         micropython.heap_unlock()
         while reader.waiting():
             slot = reader.next_slot()
             print(events.NAMES[app.ring.codes[slot]], app.ring.ticks_ms[slot])
-        if Clock.now_ms // 60_000 > minute:
+        if chip.now_ms // 60_000 > minute:
             minute += 1
             gc.collect()
             print("free", gc.mem_free())

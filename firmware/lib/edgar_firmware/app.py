@@ -47,7 +47,7 @@ class App:
         self.dragon = Dragon(self.board, ring)
         self.sampler = Sampler(self.board, self.dragon)
         self.power = Power(self.board, self.dragon, self.sampler)
-        self.control = Control(self.store, self.board, self.dragon, self.sampler, self.power, ring)
+        self.control = Control(self.store, self.board, self.dragon, self.sampler, self.power)
         self.button = Button(BootselButton(), self.control)
         self.console: Console | None = None
 
@@ -56,7 +56,9 @@ class App:
             self.load_console()
         self.board.start_watchdog()  # not earlier: only now does Ctrl-C stop it again
         self.power.start()
-        self.control.return_to_sensor()
+        self.control.park()
+        self.control.apply(self.store.values)
+        self.control.restart()
 
     def turn(self) -> None:
         """One main-loop pass: the work that is not time-critical. Samples interrupt it."""
@@ -65,7 +67,7 @@ class App:
         self.power.follow_supply()
         self.button.poll()
         if self.control.teacher and self.sampler.running and not self.dragon.asleep:
-            self.control.follow_lesson(self.control.teacher)
+            self.control.teacher.listen()
         if self.dragon.asleep:
             self.power.poll_asleep(self._serve(0))
         else:

@@ -33,8 +33,8 @@ _NO_SUPPLY_MV = const(1000)  # no RP2040 board runs on so little
 _USB_FROM_MV = const(3900)  # two fresh cells give less, and USB more
 _USB_SAG_MV = const(300)  # or a supply near the limit would look like one unplug after another
 _WATCHDOG_MS = const(2400)  # with the boot, a restart takes under 3 s
-_WATCHDOG_CTRL_CLEAR = 0x4005B000
-_WATCHDOG_ENABLE = 1 << 30
+_WATCHDOG_CTRL_CLEAR = const(0x4005B000)
+_WATCHDOG_ENABLE = const(1 << 30)
 # Registers as bytes: their addresses and words would be big integers, which allocate.
 _IO_BANK = uctypes.bytearray_at(0x40014000, 240)
 _PWM = uctypes.bytearray_at(0x40050000, 160)
@@ -51,10 +51,8 @@ class Board:
         self._connect(settings)
 
     def _connect(self, settings: list[int]) -> None:
-        self._pins = settings[schema.FIRST_PIN :]
-        self._low_ripple = settings[schema.LOW_RIPPLE]
+        self._wiring = list(settings)
         self.amplifier_gpio = settings[schema.AMPLIFIER_PIN]
-        self.voice = settings[schema.VOICE]
         battery = optional_pin(settings[schema.BATTERY_PIN], machine.Pin.IN)
         self._battery = machine.ADC(battery) if battery else None
         self.is_pico_w = settings[schema.BATTERY_PIN] == _W_BATTERY_GPIO and self._probe_for_w()
@@ -67,13 +65,13 @@ class Board:
         self._usb = optional_pin(settings[schema.USB_PIN], machine.Pin.IN)
         self.had_usb_power = False
         self._led = optional_pin(settings[schema.LED_PIN], machine.Pin.OUT)
-        is_free = schema.TEST_POINT_GPIO not in self._pins
+        is_free = schema.TEST_POINT_GPIO not in self._wiring[schema.FIRST_PIN :]
         self._test_point = machine.Pin(schema.TEST_POINT_GPIO, machine.Pin.OUT) if is_free else None
         pwm_outputs.clear()
         self._pwm_clock_hz = machine.freq()
         self.sensor, self.light, self.ember, self.sound = self._make_drivers(settings)
-        # What a driver plays in place of tunes, by their id(): see clips.py.
-        self.clips: dict[int, tuple[int, ...]] = getattr(self.sound, "clips", {})
+        # What a driver plays in place of tunes, by their id() or name: see clips.py.
+        self.clips: dict[int | str, tuple[int, ...]] = getattr(self.sound, "clips", {})
 
     def _probe_for_w(self) -> bool:
         """On a W it leaves GP25 high. The radio stays off."""
@@ -89,14 +87,18 @@ class Board:
         return is_w
 
     def is_wired_as(self, settings: list[int]) -> bool:
-        same_pins = self._pins == settings[schema.FIRST_PIN :]
-        same_voice = self.voice == settings[schema.VOICE]
-        return same_pins and same_voice and self._low_ripple == settings[schema.LOW_RIPPLE]
+        for index in range(len(settings)):  # a slice would allocate
+            is_wiring = (
+                index >= schema.FIRST_PIN or index == schema.VOICE or index == schema.LOW_RIPPLE
+            )
+            if is_wiring and settings[index] != self._wiring[index]:
+                return False
+        return True
 
     def rewire(self, settings: list[int]) -> None:
         self.outputs_low()
         self.sensor.power_down()
-        for gpio in self._pins:
+        for gpio in self._wiring[schema.FIRST_PIN :]:
             if gpio != NO_PIN:
                 machine.Pin(gpio, machine.Pin.IN, machine.Pin.PULL_DOWN)  # as after a reset
         self._connect(settings)

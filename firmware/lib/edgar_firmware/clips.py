@@ -6,13 +6,15 @@ of each clip. They are played from RAM, because a file does not lie in one piece
 """
 
 import gc
+import time
 
+import machine
 import rp2
 from uctypes import addressof
 
 from edgar_firmware import const
 from edgar_firmware.config import schema
-from edgar_firmware.drivers import Piezo, SampledPwm, feeds_amplifier
+from edgar_firmware.drivers import Piezo, Pwm
 from edgar_firmware.play import voice
 
 TYPE_CHECKING = const(False)
@@ -45,6 +47,9 @@ NOTE_SAMPLES = RATE_HZ * voice.NOTE_MS // 1000
 _HIGHEST_NUMBER = len(NAMES)
 _FULL_DUTY = const(32768)
 _RANGE = const(6)  # of the volume; more steps would take the carrier below 62.5 kHz on battery
+_DMA_TIMER_0 = 0x50000420
+_DREQ_TIMER_0 = const(0x3B)
+_PWM_COMPARE_0 = 0x4005000C
 
 # A change of pins makes a new player. It takes over the channel and the samples.
 _dma: "Any" = rp2.DMA()  # whose stubs lack `read` and `count`
@@ -52,16 +57,44 @@ _samples: dict[str, bytearray] = {}
 _numbered: list[bytearray] = []  # the same, in the order of NAMES
 
 
+class SampledPwm(Pwm):
+    """DMA sets its duty, at no cost to the core. Samples are 16-bit counts of high steps."""
+
+    def __init__(self, gpio: int, rate_hz: int, dma: "rp2.DMA") -> None:
+        super().__init__(gpio, rate_hz)
+        self._rate_hz = rate_hz
+        self._dma = dma
+        ctrl = dma.pack_ctrl(size=1, inc_write=False, treq_sel=_DREQ_TIMER_0, irq_quiet=False)
+        dma.config(write=_PWM_COMPARE_0 + 20 * schema.pwm_slice(gpio), ctrl=ctrl)
+        self.steps = 0  # of a period of the carrier; 0 while it plays tones
+        self.follow_clock()
+
+    def set_steps(self, steps: int) -> None:
+        """With more steps to a period, the same samples are quieter."""
+        self.steps = steps
+        self.freq(self._clock_hz // steps)
+
+    def follow_clock(self) -> None:
+        self._clock_hz = machine.freq()
+        machine.mem32[_DMA_TIMER_0] = 1 << 16 | self._clock_hz // self._rate_hz
+        if not self.steps:
+            super().follow_clock()
+
+    def close(self) -> None:
+        self._dma.active(0)
+        super().close()
+
+
 class ClipPlayer(Piezo):
     """It still plays tones: the test tone, a fork's own tunes, and all if the clips are missing."""
 
     def __init__(self, settings: list[int]) -> None:
-        transducer = "speaker" if feeds_amplifier(settings) else "piezo"
+        transducer = "speaker" if _feeds_amplifier(settings) else "piezo"
         self._output = SampledPwm(settings[schema.SOUND_PIN], RATE_HZ, _dma)
         super().__init__(settings, self._output)
         self._clip: bytearray | None = None  # None for a tone, and from the moment it fades out
         self._duty = 0  # that the carrier is set for; 0 while it plays tones
-        self.clips: dict[int, tuple[int, ...]] = {}
+        self.clips: dict[int | str, tuple[int, ...]] = {}
         _numbered.clear()
         try:
             _load(transducer)
@@ -123,6 +156,18 @@ class ClipPlayer(Piezo):
             self._amplifier.value(0)
 
 
+def _feeds_amplifier(settings: list[int]) -> bool:
+    """The divider before an amplifier holds a pull-up low; a piezo just charges."""
+    if settings[schema.AMPLIFIER_PIN] == schema.NO_PIN:
+        return False
+    machine.Pin(settings[schema.AMPLIFIER_PIN], machine.Pin.OUT).value(0)  # or it would click
+    pin = machine.Pin(settings[schema.SOUND_PIN], machine.Pin.IN, machine.Pin.PULL_UP)
+    time.sleep_us(4000)
+    is_low = not pin.value()
+    machine.Pin(settings[schema.SOUND_PIN], machine.Pin.IN)  # the pull-up off again
+    return is_low
+
+
 def _load(transducer: str) -> None:
     if transducer in _samples:
         return
@@ -159,10 +204,9 @@ def _notes(name: str, rests: int = 0) -> tuple[int, ...]:
     return (NAMES.index(name) + 1,) * (len(_samples[name]) // (2 * NOTE_SAMPLES) + 1) + (0,) * rests
 
 
-def _tunes() -> dict[int, tuple[int, ...]]:
+def _tunes() -> dict[int | str, tuple[int, ...]]:
     whoosh = _notes("whoosh")
     pause = (0,) * (voice.ROAR_AFTER_MS // voice.NOTE_MS - len(whoosh))
-    groan = _notes("groan", 6)
     return {
         id(voice.PUFF): whoosh,
         id(voice.FIRE): whoosh + pause + _notes("roar"),
@@ -171,11 +215,9 @@ def _tunes() -> dict[int, tuple[int, ...]]:
         id(voice.SENSOR_WARNING): _notes("alarm", 3) * 3,
         id(voice.BATTERY_WARNING): _notes("sigh", 2) * 2,
         id(voice.DAMAGED_GREETING): _notes("whimper"),
-        id(voice.CALL): _notes("call"),
-        id(voice.RESTED): _notes("rested"),
-        id(voice.CROSSED): _notes("crossed"),
-        id(voice.CHEER): _notes("cheer"),
-        id(voice.GROAN_NO_MAGNET): groan,
-        id(voice.GROAN_WEAK): groan * 2,
-        id(voice.GROAN_SENSOR): groan * 3,
+        "call": _notes("call"),
+        "rested": _notes("rested"),
+        "crossed": _notes("crossed"),
+        "cheer": _notes("cheer"),
+        "groan": _notes("groan", 6),
     }

@@ -49,9 +49,6 @@ if TYPE_CHECKING:
 SENSOR_SETTLE_MS = 1
 _FLAME_HZ = const(2000)  # a new duty waits for the end of a period
 _FIRST_TONE_HZ = const(1400)  # any will do: a slice needs one before it takes a duty
-_DMA_TIMER_0 = 0x50000420
-_DREQ_TIMER_0 = const(0x3B)
-_PWM_COMPARE_0 = 0x4005000C
 
 pwm_outputs: "list[Pwm]" = []  # the board retunes them, and turns them off
 
@@ -82,34 +79,6 @@ class Pwm:
 
     def close(self) -> None:
         self.duty_u16(0)  # not deinit(), which can freeze a pin high
-
-
-class SampledPwm(Pwm):
-    """DMA sets its duty, at no cost to the core. Samples are 16-bit counts of high steps."""
-
-    def __init__(self, gpio: int, rate_hz: int, dma: "rp2.DMA") -> None:
-        super().__init__(gpio, _FIRST_TONE_HZ)
-        self._rate_hz = rate_hz
-        self._dma = dma
-        ctrl = dma.pack_ctrl(size=1, inc_write=False, treq_sel=_DREQ_TIMER_0, irq_quiet=False)
-        dma.config(write=_PWM_COMPARE_0 + 20 * schema.pwm_slice(gpio), ctrl=ctrl)
-        self.steps = 0  # of a period of the carrier; 0 while it plays tones
-        self.follow_clock()
-
-    def set_steps(self, steps: int) -> None:
-        """With more steps to a period, the same samples are quieter."""
-        self.steps = steps
-        self.freq(self._clock_hz // steps)
-
-    def follow_clock(self) -> None:
-        self._clock_hz = machine.freq()
-        machine.mem32[_DMA_TIMER_0] = 1 << 16 | self._clock_hz // self._rate_hz
-        if not self.steps:
-            super().follow_clock()
-
-    def close(self) -> None:
-        self._dma.active(0)
-        super().close()
 
 
 class HallSensor:
@@ -173,18 +142,6 @@ class Piezo:
 
     def duty(self) -> int:
         return self._pwm.duty_u16()
-
-
-def feeds_amplifier(settings: list[int]) -> bool:
-    """The divider before an amplifier holds a pull-up low; a piezo just charges."""
-    if settings[schema.AMPLIFIER_PIN] == schema.NO_PIN:
-        return False
-    machine.Pin(settings[schema.AMPLIFIER_PIN], machine.Pin.OUT).value(0)  # or it would click
-    pin = machine.Pin(settings[schema.SOUND_PIN], machine.Pin.IN, machine.Pin.PULL_UP)
-    time.sleep_us(4000)
-    is_low = not pin.value()
-    machine.Pin(settings[schema.SOUND_PIN], machine.Pin.IN)  # the pull-up off again
-    return is_low
 
 
 class BootselButton:

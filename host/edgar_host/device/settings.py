@@ -39,6 +39,28 @@ NO_CLIPS = (
 )
 _WERE_DAMAGED = "The stored settings were damaged. All that you did not name are the defaults now."
 
+_MEANINGS = {
+    "volume": "loudness in %; 0 = off",
+    "brightness": "of the flame, in %",
+    "zero_counts": "reading with no magnet",
+    "on_counts": "fire this far off zero",
+    "off_counts": "no fire below this",
+    "idle_s": "idle time before sleep",
+    "variant": "sensor and plates",
+    "low_ripple": "1 = steadier 3V3",
+    "learn": "1 = waits to be taught",
+    "voice": "tunes, or samples",
+    "sensor_pin": "Hall sensor's output",
+    "sensor_power_pin": "sensor power, low = on",
+    "flame_pin": "flame LED",
+    "sound_pin": "piezo, or amplifier",
+    "battery_pin": "a third of VSYS",
+    "usb_pin": "high with USB power",
+    "led_pin": "warning LED",
+    "amplifier_pin": "high while he sounds",
+    "ember_pin": "amber flame LED",
+}
+
 
 def check_before_connecting(changes: Settings, reset: bool) -> None:
     """Refuse changes that are wrong whatever the dragon has stored."""
@@ -146,7 +168,9 @@ def listing(settings: Mapping[str, int | None], schema: Schema = OUR_SCHEMA) -> 
             allowed = ", ".join(VOICES)
         elif variant and isinstance(value, int) and key in ("on_counts", "off_counts"):
             shown += f" ({value / variant.sensor.counts_per_mt:.1f} mT)"
-        rows.append((key, shown, str(defaults[key]).lower(), allowed, meaning))
+        rows.append(
+            (key, shown, str(defaults[key]).lower(), allowed, meaning or _MEANINGS.get(key, ""))
+        )
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 

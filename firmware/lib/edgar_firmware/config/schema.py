@@ -1,6 +1,7 @@
 """Every setting, with its default and its rules. Values travel as a list in the order of KEYS.
 
-To add one, add a line below: the store, the protocol and `edgar settings` all follow.
+To add one, add a line below: the store, the protocol and `edgar settings` all follow. Give
+it a meaning for that command to show; those of these settings are on the host, to spare the heap.
 """
 
 NO_PIN = -1
@@ -12,40 +13,42 @@ REGULATOR_PIN = 23  # on a Pico, high takes the regulator out of its power-savin
 SCHEMA: list[tuple[str, int, int, int, bool, str]] = []
 
 
-def _number(key: str, default: int, lowest: int, highest: int, meaning: str) -> int:
+def _number(key: str, default: int, lowest: int, highest: int, meaning: str = "") -> int:
     """Returns the setting's index in a list of values."""
     SCHEMA.append((key, default, lowest, highest, False, meaning))
     return len(SCHEMA) - 1
 
 
-def _pin(key: str, gpio: int, meaning: str, analog: bool = False, optional: bool = False) -> int:
+def _pin(
+    key: str, gpio: int, meaning: str = "", analog: bool = False, optional: bool = False
+) -> int:
     SCHEMA.append((key, gpio, FIRST_ADC_PIN if analog else 0, HIGHEST_PIN, optional, meaning))
     return len(SCHEMA) - 1
 
 
-VOLUME = _number("volume", 60, 0, 100, "loudness in %; 0 = off")
-BRIGHTNESS = _number("brightness", 100, 1, 100, "of the flame, in %")
-ZERO_COUNTS = _number("zero_counts", 2048, 0, 4095, "reading with no magnet")
-ON_COUNTS = _number("on_counts", 298, 2, 4095, "fire this far off zero")  # 8 mT on a DRV5055A2
-OFF_COUNTS = _number("off_counts", 223, 1, 4094, "no fire below this")  # 6 mT
-IDLE_S = _number("idle_s", 600, 2, 86400, "idle time before sleep")
-VARIANT = _number("variant", 0, 0, 255, "sensor and plates")  # kept for the host, which names it
-LOW_RIPPLE = _number("low_ripple", 0, 0, 1, "1 = steadier 3V3")
-LEARN = _number("learn", 0, 0, 1, "1 = waits to be taught")
-VOICE = _number("voice", 0, 0, 1, "tunes, or samples")  # the host says beeps and clips
+VOLUME = _number("volume", 60, 0, 100)
+BRIGHTNESS = _number("brightness", 100, 1, 100)
+ZERO_COUNTS = _number("zero_counts", 2048, 0, 4095)
+ON_COUNTS = _number("on_counts", 298, 2, 4095)  # 8 mT on a DRV5055A2
+OFF_COUNTS = _number("off_counts", 223, 1, 4094)  # 6 mT
+IDLE_S = _number("idle_s", 600, 2, 86400)
+VARIANT = _number("variant", 0, 0, 255)  # kept for the host, which names it
+LOW_RIPPLE = _number("low_ripple", 0, 0, 1)
+LEARN = _number("learn", 0, 0, 1)
+VOICE = _number("voice", 0, 0, 1)  # the host says beeps and clips
 
 FIRST_PIN = len(SCHEMA)  # all that follow are pins; the defaults are the reference build's
-SENSOR_PIN = _pin("sensor_pin", 26, "Hall sensor's output", analog=True)
-SENSOR_POWER_PIN = _pin("sensor_power_pin", 22, "sensor power, low = on", optional=True)
-FLAME_PIN = _pin("flame_pin", 16, "flame LED")
-SOUND_PIN = _pin("sound_pin", 18, "piezo, or amplifier")
+SENSOR_PIN = _pin("sensor_pin", 26, analog=True)
+SENSOR_POWER_PIN = _pin("sensor_power_pin", 22, optional=True)
+FLAME_PIN = _pin("flame_pin", 16)
+SOUND_PIN = _pin("sound_pin", 18)
 # A Pico has these three wired on the board itself.
-BATTERY_PIN = _pin("battery_pin", 29, "a third of VSYS", analog=True, optional=True)
-USB_PIN = _pin("usb_pin", 24, "high with USB power", optional=True)
-LED_PIN = _pin("led_pin", 25, "warning LED", optional=True)
+BATTERY_PIN = _pin("battery_pin", 29, analog=True, optional=True)
+USB_PIN = _pin("usb_pin", 24, optional=True)
+LED_PIN = _pin("led_pin", 25, optional=True)
 # For parts that the reference build does without.
-AMPLIFIER_PIN = _pin("amplifier_pin", NO_PIN, "high while he sounds", optional=True)
-EMBER_PIN = _pin("ember_pin", NO_PIN, "amber flame LED", optional=True)
+AMPLIFIER_PIN = _pin("amplifier_pin", NO_PIN, optional=True)
+EMBER_PIN = _pin("ember_pin", NO_PIN, optional=True)
 
 # High while he is on a magnet, for a test rig or a scope. A pin setting may take it over.
 TEST_POINT_GPIO = 21

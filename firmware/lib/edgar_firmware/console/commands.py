@@ -8,8 +8,9 @@ from edgar_firmware import BUILD, const, events
 from edgar_firmware.board import pin_steps
 from edgar_firmware.config import schema
 from edgar_firmware.console import LINE_BYTES, PROTOCOL
+from edgar_firmware.console.injection import Injection
 from edgar_firmware.console.lines import COMPLETE, TOO_LONG, Reply, Request
-from edgar_firmware.console.streams import StreamCommands
+from edgar_firmware.console.streams import Stopwatch, StreamCommands
 from edgar_firmware.play import SAMPLE_MS
 
 TYPE_CHECKING = const(False)
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from edgar_firmware.sampler import Sampler
 
 _EVENTS_END = LINE_BYTES - 64  # leaves room for one more event and the closing fields
+_TAKE_ARGUMENTS = (b"feed", b"set", b"defaults", b"inject")
+_TEST_TONE = (2000,) * 42
 
 
 class Console:
@@ -45,35 +48,34 @@ class Console:
         )
         self._reply = reply = Reply(_poll(sys.stdout, select.POLLOUT))
         self._reader = events.EventReader(ring)
-        self._event_names = [name.encode() for name in events.NAMES]
-        self._build = BUILD.encode()
-        settings = SettingsCommands(control, store, request, reply)
+        injection = Injection(control, store, board, dragon, ring, Stopwatch(sampler))
+        settings = SettingsCommands(control, injection, store, board, request, reply)
         self._streams = streams = StreamCommands(
-            control, board, dragon, sampler, request, reply, settings.read_for_injection
+            control, injection, board, dragon, sampler, request, reply, settings.read_for_injection
         )
-        # name, whether it takes arguments, handler
-        self._commands = (
-            (b"feed", True, streams.feed),
-            (b"samples", False, streams.samples),
-            (b"events", False, self._events),
-            (b"status", False, self._status),
-            (b"id", False, self._id),
-            (b"help", False, self._help),
-            (b"get", False, settings.get),
-            (b"set", True, settings.set),
-            (b"defaults", True, settings.defaults),
-            (b"flame", False, self._flame),
-            (b"sound", False, self._sound),
-            (b"inject", True, streams.inject),
-            (b"start", False, streams.start),
-            (b"record", False, streams.record),
-            (b"lockstep", False, streams.lockstep),
-            (b"pins", False, self._pins),
-            (b"timing", False, streams.timing),
-            (b"heap", False, streams.heap),
-            (b"release", False, streams.release),
+        commands = (
+            ("feed", streams.feed),
+            ("samples", streams.samples),
+            ("events", self._events),
+            ("status", self._status),
+            ("id", self._id),
+            ("help", self._help),
+            ("get", settings.get),
+            ("set", settings.set),
+            ("defaults", settings.defaults),
+            ("flame", self._flame),
+            ("sound", self._sound),
+            ("inject", streams.inject),
+            ("start", streams.start),
+            ("record", streams.record),
+            ("lockstep", streams.lockstep),
+            ("pins", self._pins),
+            ("timing", streams.timing),
+            ("heap", streams.heap),
+            ("release", streams.release),
         )
-        self._names = [command[0] for command in self._commands]
+        self._names = [name.encode() for name, _ in commands]
+        self._handlers = [handler for _, handler in commands]
 
     def serve(self, wait_ms: int) -> bool:
         """Wait up to `wait_ms` for input. Returns True if a request was answered."""
@@ -98,39 +100,40 @@ class Console:
         index = request.word_index(self._names)
         if index < 0:
             self._reply.refuse(b"unknown_command")
-        elif not self._commands[index][1] and request.next_word():
+        elif self._names[index] not in _TAKE_ARGUMENTS and request.next_word():
             self._reply.refuse(b"takes_no_arguments")
         else:
-            self._commands[index][2]()
+            self._handlers[index]()
 
     def _help(self) -> None:
         for name in self._names:
-            self._reply.word(b" ", name)
+            self._reply.text(" ")
+            self._reply.text(name)
 
     def _id(self) -> None:
-        self._reply.field(b" name=edgar protocol=", PROTOCOL)
-        self._reply.word(b" build=", self._build)
-        self._reply.field(b" sample_ms=", SAMPLE_MS)
+        self._reply.field("name=edgar protocol", PROTOCOL)
+        self._reply.word("build", BUILD)
+        self._reply.field("sample_ms", SAMPLE_MS)
 
     def _status(self) -> None:
         board, dragon = self._board, self._dragon
         reply = self._reply
         awake = b"playing" if self._sampler.running else b"parked"
-        reply.word(b" state=", b"asleep" if dragon.asleep else awake)
-        reply.word(b" source=", b"host" if self._control.injecting else b"sensor")
-        reply.field(b" ticks_ms=", time.ticks_ms())
-        reply.field(b" counts=", dragon.counts)
-        reply.field(b" magnet=", abs(dragon.detector.pole))
-        reply.word(b" sensor=", b"fault" if dragon.detector.health.faulty else b"ok")
-        reply.field(b" flame_duty=", board.light.duty())
-        reply.field(b" sound_duty=", board.sound.duty())
-        reply.field(b" battery_mv=", board.read_battery_mv())
-        reply.field(b" usb=", board.read_usb_power())
-        reply.word(b" settings=", self._store.state)
-        reply.field(b" learning=", int(dragon.learning))
-        reply.field(b" clips=", min(len(board.clips), 1))
-        reply.field(b" pico_w=", int(board.is_pico_w))
-        reply.word(b" boot=", b"reset" if board.was_reset else b"power")
+        reply.word("state", "asleep" if dragon.asleep else awake)
+        reply.word("source", b"host" if self._control.injecting else "sensor")
+        reply.field("ticks_ms", time.ticks_ms())
+        reply.field("counts", dragon.counts)
+        reply.field("magnet", abs(dragon.detector.pole))
+        reply.word("sensor", b"fault" if dragon.detector.health.faulty else b"ok")
+        reply.field("flame_duty", board.light.duty())
+        reply.field("sound_duty", board.sound.duty())
+        reply.field("battery_mv", board.read_battery_mv())
+        reply.field("usb", board.read_usb_power())
+        reply.word("settings", self._store.state)
+        reply.field("learning", int(dragon.learning))
+        reply.field("clips", min(len(board.clips), 1))
+        reply.field("pico_w", int(board.is_pico_w))
+        reply.word("boot", "reset" if board.was_reset else "power")
 
     def _events(self) -> None:
         reply = self._reply
@@ -138,19 +141,20 @@ class Console:
         ring = reader.ring
         while reply.length < _EVENTS_END and reader.waiting():
             slot = reader.next_slot()
-            reply.field(b" ", ring.ticks_ms[slot])
-            reply.word(b":", self._event_names[ring.codes[slot]])
+            reply.item(" ", ring.ticks_ms[slot])
+            reply.text(":")
+            reply.text(events.NAMES[ring.codes[slot]])
             if ring.codes[slot] >= events.FLAME_DUTY:
-                reply.field(b":", ring.values[slot])
-        reply.field(b" lost=", reader.lost)
-        reply.field(b" more=", min(reader.waiting(), 1))
+                reply.item(":", ring.values[slot])
+        reply.field("lost", reader.lost)
+        reply.field("more", min(reader.waiting(), 1))
 
     def _pins(self) -> None:
         for gpio in range(30):
             if pin_steps(gpio, False):
-                self._reply.field(b" ", gpio)
-                self._reply.field(b":", pin_steps(gpio, True))
-                self._reply.field(b":", pin_steps(gpio, False))
+                self._reply.item(" ", gpio)
+                self._reply.item(":", pin_steps(gpio, True))
+                self._reply.item(":", pin_steps(gpio, False))
 
     def _flame(self) -> None:
         if self._ready_to_test():
@@ -160,7 +164,7 @@ class Console:
     def _sound(self) -> None:
         if self._ready_to_test():
             with self._sampler:
-                self._dragon.test_sound()
+                self._dragon.announce(0, _TEST_TONE)
 
     def _ready_to_test(self) -> bool:
         self._control.wake()
@@ -170,7 +174,17 @@ class Console:
 
 
 class SettingsCommands:
-    def __init__(self, control: "Control", store: "Store", request: Request, reply: Reply) -> None:
+    def __init__(
+        self,
+        control: "Control",
+        injection: Injection,
+        store: "Store",
+        board: "Board",
+        request: Request,
+        reply: Reply,
+    ) -> None:
+        self._injection = injection
+        self._board = board
         self._control = control
         self._store = store
         self._request = request
@@ -180,8 +194,7 @@ class SettingsCommands:
 
     def get(self) -> None:
         for index in range(len(self._keys)):
-            self._reply.word(b" ", self._keys[index])
-            self._reply.field(b"=", self._store.values[index])
+            self._reply.field(schema.KEYS[index], self._store.values[index])
 
     def set(self) -> None:
         self._save_draft_from(self._store.values)
@@ -218,17 +231,26 @@ class SettingsCommands:
 
     def _refuse(self, code: bytes, index: int) -> bool:
         self._reply.refuse(code)
-        self._reply.word(b" key=", self._keys[index])
+        self._reply.word("key", schema.KEYS[index])
         return False
 
     def _save_draft_from(self, base: list[int]) -> None:
         if self._read_draft(base, len(base)):
             try:
-                self._control.save_settings(self._draft)
+                self._save(self._draft)
             except OSError:
                 self._reply.refuse(b"storage")
             else:
                 self.get()
+
+    def _save(self, settings: list[int]) -> None:
+        if settings == self._store.values and self._store.state != b"damaged":
+            return
+        self._control.save(settings)
+        if not self._board.is_wired_as(settings):
+            self._injection.end()
+        elif not self._control.injecting:
+            self._control.switch_to(settings)
 
 
 def _poll(stream: "TextIO", ready_for: int) -> select.poll:

@@ -11,7 +11,7 @@ from edgar_firmware.console import LINE_BYTES
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     import select
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
 INCOMPLETE, COMPLETE, TOO_LONG = range(3)
 
@@ -130,7 +130,7 @@ class Request:
             at += 1
         return True
 
-    def word_index(self, words: list[bytes]) -> int:
+    def word_index(self, words: "Sequence[bytes]") -> int:
         for index in range(len(words)):
             if self.word_is(words[index]):
                 return index
@@ -165,9 +165,9 @@ class Reply:
 
     def refuse(self, code: bytes) -> None:
         self.length = self._body
-        self.word(b" error code=", code)
+        self.word("error code", code)
 
-    def text(self, text: bytes) -> None:
+    def text(self, text: "str | bytes") -> None:
         # The one quick way to copy that needs no slice, and so no allocation. It pads with zeros.
         pack_into("24s", self.line, self.length, text)
         self.length += len(text)
@@ -190,17 +190,28 @@ class Reply:
             at -= 1
         line[at] = 48 + number
 
-    def word(self, label: bytes, word: bytes) -> None:
-        self.text(label)
+    def word(self, name: str, word: "str | bytes") -> None:
+        self._label(name)
         self.text(word)
 
-    def field(self, label: bytes, number: int) -> None:
-        self.text(label)
+    def field(self, name: str, number: int) -> None:
+        self._label(name)
         self.number(number)
+
+    def item(self, sep: str, number: int) -> None:
+        self.text(sep)
+        self.number(number)
+
+    def _label(self, name: str) -> None:
+        line, at = self.line, self.length
+        line[at] = _SPACE
+        pack_into("24s", line, at + 1, name)
+        self.length = at = at + len(name) + 2
+        line[at - 1] = _EQUALS
 
     def send(self) -> None:
         """Send the reply, or drop it if the host does not read. Sampling goes on meanwhile."""
-        self.text(b"\r\n")
+        self.text("\r\n")
         sent = 0
         began = time.ticks_ms()
         while sent < self.length and self._has_room():

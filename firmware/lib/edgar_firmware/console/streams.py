@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from edgar_firmware.board import Board
+    from edgar_firmware.console.injection import Injection
     from edgar_firmware.console.lines import Reply, Request
     from edgar_firmware.control import Control
     from edgar_firmware.play.dragon import Dragon
@@ -104,6 +105,7 @@ class StreamCommands:
     def __init__(
         self,
         control: "Control",
+        injection: "Injection",
         board: "Board",
         dragon: "Dragon",
         sampler: "Sampler",
@@ -112,13 +114,14 @@ class StreamCommands:
         read_settings: "Callable[[], list[int] | None]",
     ) -> None:
         self._control = control
+        self._injection = injection
         self._board = board
         self._sampler = sampler
         self._request = request
         self._reply = reply
         self._read_settings = read_settings
         self._dragon = dragon
-        self._stopwatch = control.stopwatch = Stopwatch(sampler)
+        self._stopwatch = injection.stopwatch
         self._injected = SampleQueue()
         self._recorded = SampleQueue()
         self._in_lockstep = self._recording = False
@@ -135,7 +138,7 @@ class StreamCommands:
 
     def inject(self) -> None:
         if settings := self._read_settings():
-            self._control.park_for_injection(settings)
+            self._injection.begin(settings)
             self._sampler.read_for_host = self._read_for_host
             self._injected.clear()
             self._in_lockstep = False
@@ -170,18 +173,18 @@ class StreamCommands:
     def timing(self) -> None:
         if self._expect(self._control.injecting, b"not_injecting"):
             stopwatch, reply = self._stopwatch, self._reply
-            reply.field(b" gap_us=", stopwatch.gap_us)
-            reply.field(b" gap_at_ms=", stopwatch.gap_at_ms)
-            reply.field(b" flame_us=", stopwatch.flame_us)
-            reply.field(b" flame_at_ms=", stopwatch.flame_at_ms)
+            reply.field("gap_us", stopwatch.gap_us)
+            reply.field("gap_at_ms", stopwatch.gap_at_ms)
+            reply.field("flame_us", stopwatch.flame_us)
+            reply.field("flame_at_ms", stopwatch.flame_at_ms)
 
     def heap(self) -> None:
         """Only in lockstep, where time can stand still for the collection."""
         if self._expect(self._control.injecting and self._in_lockstep, b"not_in_lockstep"):
             self._stopwatch.pause()
             gc.collect()
-            self._reply.field(b" bytes=", gc.mem_alloc())
-            self._reply.field(b" starts=", self._sampler.starts)
+            self._reply.field("bytes", gc.mem_alloc())
+            self._reply.field("starts", self._sampler.starts)
 
     def record(self) -> None:
         self._recorded.clear()
@@ -192,14 +195,14 @@ class StreamCommands:
     def samples(self) -> None:
         if not self._expect(self._recording, b"not_recording"):
             return
-        self._reply.field(b" dropped=", self._recorded.missed)
-        self._reply.text(b" ")
+        self._reply.field("dropped", self._recorded.missed)
+        self._reply.text(" ")
         _pack(self._recorded, self._reply)
 
     def release(self) -> None:
         self._recording = False
         if self._control.injecting:
-            self._control.return_to_sensor()
+            self._injection.end()
         self._sampler.read_for_host = None
 
     def _next_sample(self) -> int:
@@ -237,9 +240,9 @@ class StreamCommands:
     def _report_queue(self) -> None:
         queue = self._injected
         queued = queue.length()  # once: a sample may be taken between the two fields
-        self._reply.field(b" queued=", queued)
-        self._reply.field(b" room=", queue.mask - queued)
-        self._reply.field(b" starved=", queue.missed)
+        self._reply.field("queued", queued)
+        self._reply.field("room", queue.mask - queued)
+        self._reply.field("starved", queue.missed)
 
 
 def _unpack(request: "Request", queue: SampleQueue) -> bool:

@@ -122,14 +122,11 @@ class Dragon:
         self._flame.ignite(NEVER_MS if self.detector.pole else _TEST_FLAME_MS)
 
     def announce(self, event: int, tune: tuple[int, ...]) -> None:
-        """For the lesson and the button. A tune that goes with an event is played whole."""
+        """For lesson, button and console. A tune that goes with an event is played whole."""
         if event:
             self._log(event)
         if tune:
             (self._voice.play_whole if event else self._voice.play)(tune)
-
-    def test_sound(self) -> None:
-        self._voice.play(voice.TEST_TONE)
 
     def _check(self) -> int:
         board = self._board

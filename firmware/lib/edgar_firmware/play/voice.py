@@ -19,25 +19,15 @@ _BETWEEN_TUNES_MS = const(300)
 # A tune is the pitch of each note in Hz; 0 is a rest.
 GREETING = (1400, 1750, 2100, 2450, 2800, 2800)
 PUFF = (3000, 2437, 1575)
-_ROAR_RISING = (260, 351, 352, 443, 445, 446, 537, 538)
-_ROAR_FALLING = (530, 603, 537, 610, 544, 477, 551, 484, 418, 491, 425, 498)
-_ROAR_FADING = (432, 365, 439, 372, 306, 379, 313, 386, 320)
-_PAUSE = (0,) * (ROAR_AFTER_MS // NOTE_MS - len(PUFF))
-FIRE = PUFF + _PAUSE + _ROAR_RISING + _ROAR_FALLING + _ROAR_FADING
+FIRE: tuple[int, ...] = PUFF + (0,) * (ROAR_AFTER_MS // NOTE_MS - len(PUFF))
+FIRE += (260, 351, 352, 443, 445, 446, 537, 538)  # the roar rises,
+FIRE += (530, 603, 537, 610, 544, 477, 551, 484, 418, 491, 425, 498)  # falls,
+FIRE += (432, 365, 439, 372, 306, 379, 313, 386, 320)  # and fades
 SENSOR_WARNING = (2400, 2400, 2400, 2400, 0, 0, 0) * 3
 BATTERY_WARNING = (1800,) * 7 + (1350,) * 7 + (900,) * 10
 DAMAGED_GREETING = (2800, 2450, 2100, 1750, 1400, 1050)
-TEST_TONE = (2000,) * 42
 SILENCE = ()
 SNORE = (0,)  # only as a clip
-# The lesson's.
-CALL = (2100, 2100, 0, 0, 2100, 2500, 2900, 3300)
-RESTED = (2600,) * 4 + (3500,) * 8
-CROSSED = (3500, 3500)
-CHEER = (2100,) * 4 + (2650,) * 4 + (3150,) * 4 + (4200, 3950) * 6
-GROAN_NO_MAGNET = tuple(range(2600, 1400, -80)) + (0,) * 6
-GROAN_WEAK = GROAN_NO_MAGNET * 2
-GROAN_SENSOR = GROAN_NO_MAGNET * 3
 
 
 class Voice:

@@ -89,8 +89,9 @@ def _unpack_from(layout: str, buffer: Any, offset: int = 0, /) -> object:
 
 def _packing(function: Callable[..., object]) -> Callable[..., object]:
     def pack(layout: str, /, *arguments: object) -> object:
+        values = [each.encode() if isinstance(each, str) else each for each in arguments]
         try:
-            return function(_for_the_host(layout), *arguments)
+            return function(_for_the_host(layout), *values)
         except struct.error as error:
             raise NotModelledError(f"struct's silent cutting and padding ({error})") from None
 
