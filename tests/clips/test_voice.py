@@ -160,13 +160,13 @@ def test_the_estimate_counts_amplifier_speaker_and_ember():
     assert mean_mw(ember_pin=17) > bare + 10
 
 
-def test_every_tune_but_the_test_tone_has_a_clip(tmp_path):
+def test_every_tune_has_a_clip(tmp_path):
     tell = "from edgar_firmware.play import voice as v\n        print(*sorted(n for n in dir(v) "
     tell += "if id(getattr(v, n)) in self.board.clips))\n        self.power.start()"
     folder = fork(tmp_path / "fork", ("app.py", "self.power.start()", tell))
     dragon = switch_on(Dragon(settings=PIEZO, firmware=folder))
     tunes = {name for name, tune in vars(voice).items() if type(tune) is tuple and name[0] != "_"}
-    assert tunes - set(dragon.console.split()) == {"TEST_TONE", "SILENCE"}
+    assert tunes - set(dragon.console.split()) == {"SILENCE"}
 
 
 def test_settings_change_the_voice_at_once_and_tones_and_clips_take_turns():

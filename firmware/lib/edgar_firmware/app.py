@@ -4,11 +4,10 @@ import micropython
 
 from edgar_firmware import const
 from edgar_firmware.board import Board
-from edgar_firmware.button import Button
 from edgar_firmware.config import schema
 from edgar_firmware.config.store import Store
-from edgar_firmware.control import Control
-from edgar_firmware.drivers import BootselButton, HallSensor, Led, Piezo
+from edgar_firmware.control import Button, Control
+from edgar_firmware.drivers import HallSensor, Led, Piezo
 from edgar_firmware.events import EventRing
 from edgar_firmware.play.dragon import Dragon
 from edgar_firmware.power import Power
@@ -48,7 +47,7 @@ class App:
         self.sampler = Sampler(self.board, self.dragon)
         self.power = Power(self.board, self.dragon, self.sampler)
         self.control = Control(self.store, self.board, self.dragon, self.sampler, self.power)
-        self.button = Button(BootselButton(), self.control)
+        self.button = Button(self.control)
         self.console: Console | None = None
 
     def start(self) -> None:

@@ -162,9 +162,9 @@ class Board:
             for pwm in pwm_outputs:
                 pwm.follow_clock()
 
-    def lightsleep(self, duration_ms: int) -> None:
+    def lightsleep(self, wait_ms: int) -> None:
         """It may return early, and leaves the clock at 125 MHz."""
-        machine.lightsleep(duration_ms)
+        machine.lightsleep(wait_ms)
 
     def reset(self) -> None:
         machine.reset()

@@ -1,12 +1,16 @@
 """What a host or the button can make him do: restart, change and store settings, learn."""
 
+import time
+
+import rp2
+
 from edgar_firmware import const
+from edgar_firmware.board import Board, ms_since
 from edgar_firmware.config import schema
 from edgar_firmware.play import voice
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from edgar_firmware.board import Board
     from edgar_firmware.config.store import Store
     from edgar_firmware.lesson.teacher import Teacher
     from edgar_firmware.play.dragon import Dragon
@@ -14,6 +18,7 @@ if TYPE_CHECKING:
     from edgar_firmware.sampler import Sampler
 
 _VOLUME_STEP = const(20)
+_HOLD_MS = const(2900)  # people are told 3 s
 
 
 class Control:
@@ -94,3 +99,27 @@ class Control:
 
             self.teacher = Teacher(self, self._board, self._dragon, self._sampler)
             self._board.pack_heap(False)
+
+
+class Button:
+    """BOOTSEL: a short press steps the volume, and a long one begins a lesson."""
+
+    def __init__(self, control: Control) -> None:
+        self._control = control
+        self._down_since_ms: int | None = None
+        self._is_used = False  # this press has had its effect
+
+    def poll(self) -> None:
+        if self._control.injecting:  # a host is in charge
+            self._down_since_ms = None
+        elif rp2.bootsel_button():
+            if self._down_since_ms is None:
+                self._down_since_ms = time.ticks_ms()
+                self._is_used = False
+            elif not self._is_used and ms_since(self._down_since_ms) >= _HOLD_MS:
+                self._is_used = True
+                self._control.begin_lesson()
+        elif self._down_since_ms is not None:
+            self._down_since_ms = None
+            if not self._is_used:
+                self._control.step_volume()

@@ -8,7 +8,6 @@ import sys
 import time
 
 import machine
-import rp2
 
 from edgar_firmware import const
 from edgar_firmware.config import schema
@@ -142,8 +141,3 @@ class Piezo:
 
     def duty(self) -> int:
         return self._pwm.duty_u16()
-
-
-class BootselButton:
-    def is_down(self) -> bool:
-        return rp2.bootsel_button() == 1

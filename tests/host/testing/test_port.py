@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 WITHOUT_LOCKSTEP = (
     ("console/commands.py", '            (b"lockstep", False, streams.lockstep),\n', ""),
-    ("console/commands.py", '            (b"pins", False, self._pins),\n', ""),
+    ("console/commands.py", '            ("pins", self.pins),\n', ""),
 )
 
 

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from edgar_firmware.play.dragon import Dragon
     from edgar_firmware.sampler import Sampler
 
-_EVENTS_END = LINE_BYTES - 64  # leaves room for one more event and the closing fields
-_TAKE_ARGUMENTS = (b"feed", b"set", b"defaults", b"inject")
+_EVENT_BYTES = const(64)  # room for one more event and the closing fields
+_TAKING_ARGUMENTS = const(4)  # the first commands in the table
 _TEST_TONE = (2000,) * 42
 
 
@@ -51,25 +51,25 @@ class Console:
         injection = Injection(control, store, board, dragon, ring, Stopwatch(sampler))
         settings = SettingsCommands(control, injection, store, board, request, reply)
         self._streams = streams = StreamCommands(
-            control, injection, board, dragon, sampler, request, reply, settings.read_for_injection
+            control, injection, board, dragon, sampler, request, reply, settings.read_settings
         )
         commands = (
             ("feed", streams.feed),
-            ("samples", streams.samples),
-            ("events", self._events),
-            ("status", self._status),
-            ("id", self._id),
-            ("help", self._help),
-            ("get", settings.get),
+            ("inject", streams.inject),
             ("set", settings.set),
             ("defaults", settings.defaults),
-            ("flame", self._flame),
-            ("sound", self._sound),
-            ("inject", streams.inject),
+            ("samples", streams.samples),
+            ("events", self.events),
+            ("status", self.status),
+            ("id", self.id),
+            ("help", self.help),
+            ("get", settings.get),
+            ("flame", self.flame),
+            ("sound", self.sound),
             ("start", streams.start),
             ("record", streams.record),
             ("lockstep", streams.lockstep),
-            ("pins", self._pins),
+            ("pins", self.pins),
             ("timing", streams.timing),
             ("heap", streams.heap),
             ("release", streams.release),
@@ -100,22 +100,22 @@ class Console:
         index = request.word_index(self._names)
         if index < 0:
             self._reply.refuse(b"unknown_command")
-        elif self._names[index] not in _TAKE_ARGUMENTS and request.next_word():
+        elif index >= _TAKING_ARGUMENTS and request.next_word():
             self._reply.refuse(b"takes_no_arguments")
         else:
             self._handlers[index]()
 
-    def _help(self) -> None:
+    def help(self) -> None:
         for name in self._names:
             self._reply.text(" ")
             self._reply.text(name)
 
-    def _id(self) -> None:
+    def id(self) -> None:
         self._reply.field("name=edgar protocol", PROTOCOL)
         self._reply.word("build", BUILD)
         self._reply.field("sample_ms", SAMPLE_MS)
 
-    def _status(self) -> None:
+    def status(self) -> None:
         board, dragon = self._board, self._dragon
         reply = self._reply
         awake = b"playing" if self._sampler.running else b"parked"
@@ -135,11 +135,11 @@ class Console:
         reply.field("pico_w", int(board.is_pico_w))
         reply.word("boot", "reset" if board.was_reset else "power")
 
-    def _events(self) -> None:
+    def events(self) -> None:
         reply = self._reply
         reader = self._reader
         ring = reader.ring
-        while reply.length < _EVENTS_END and reader.waiting():
+        while reply.length < LINE_BYTES - _EVENT_BYTES and reader.waiting():
             slot = reader.next_slot()
             reply.item(" ", ring.ticks_ms[slot])
             reply.text(":")
@@ -149,19 +149,19 @@ class Console:
         reply.field("lost", reader.lost)
         reply.field("more", min(reader.waiting(), 1))
 
-    def _pins(self) -> None:
+    def pins(self) -> None:
         for gpio in range(30):
             if pin_steps(gpio, False):
                 self._reply.item(" ", gpio)
                 self._reply.item(":", pin_steps(gpio, True))
                 self._reply.item(":", pin_steps(gpio, False))
 
-    def _flame(self) -> None:
+    def flame(self) -> None:
         if self._ready_to_test():
             with self._sampler:
                 self._dragon.test_flame()
 
-    def _sound(self) -> None:
+    def sound(self) -> None:
         if self._ready_to_test():
             with self._sampler:
                 self._dragon.announce(0, _TEST_TONE)
@@ -202,7 +202,7 @@ class SettingsCommands:
     def defaults(self) -> None:
         self._save_draft_from(schema.DEFAULTS)
 
-    def read_for_injection(self) -> "list[int] | None":
+    def read_settings(self) -> "list[int] | None":
         """Parse `inject`'s settings over the defaults: stored calibration does not apply."""
         return self._draft if self._read_draft(schema.DEFAULTS, schema.FIRST_PIN) else None
 
@@ -253,8 +253,8 @@ class SettingsCommands:
             self._control.switch_to(settings)
 
 
-def _poll(stream: "TextIO", ready_for: int) -> select.poll:
+def _poll(stream: "TextIO", mask: int) -> select.poll:
     poll = select.poll()
-    poll.register(stream, ready_for)
+    poll.register(stream, mask)
     poll.ipoll(0)  # the first call allocates
     return poll

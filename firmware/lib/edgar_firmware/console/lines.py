@@ -30,7 +30,7 @@ _LONGEST_SEND_MS = const(500)  # so that a slow reader cannot starve the watchdo
 
 
 class Request:
-    def __init__(self, stdin_poll: "select.poll", pass_on_interrupt: "Callable[[], None]") -> None:
+    def __init__(self, poll: "select.poll", pass_on_interrupt: "Callable[[], None]") -> None:
         self._pass_on_interrupt = pass_on_interrupt
         self.line = bytearray(LINE_BYTES)
         self.start = 0  # the current word is line[start:end]
@@ -39,7 +39,7 @@ class Request:
         self._marked = False
         self._complete_length = 0
         self._byte = bytearray(1)
-        self._poll = stdin_poll.ipoll
+        self._poll = poll.ipoll
         self._read = sys.stdin.buffer.readinto
 
     def receive(self, wait_ms: int) -> int:
@@ -150,12 +150,12 @@ class Request:
 
 
 class Reply:
-    def __init__(self, stdout_poll: "select.poll") -> None:
+    def __init__(self, poll: "select.poll") -> None:
         self.line = bytearray(LINE_BYTES + _LONGEST_TEXT)
         self.length = 0
         self._body = 0
         self._stdout = sys.stdout.buffer
-        self._poll = stdout_poll
+        self._poll = poll
 
     def begin(self, number: int) -> None:
         self.length = 0

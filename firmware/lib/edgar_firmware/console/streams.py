@@ -82,13 +82,13 @@ class Stopwatch:
         """The time until the next sample is no gap."""
         self._starts = -1
 
-    def tick(self, last_sample_ms: int) -> None:
-        """Call it at the beginning of each period."""
+    def tick(self, at_ms: int) -> None:
+        """Call it at the beginning of each period, with the time of the last sample."""
         now_us = time.ticks_us()
         gap_us = time.ticks_diff(now_us, self._began_us)
         if gap_us > self.gap_us and self._starts == self._sampler.starts:
             self.gap_us = gap_us
-            self.gap_at_ms = last_sample_ms
+            self.gap_at_ms = at_ms
         self._began_us = now_us
         self._starts = self._sampler.starts
 
@@ -121,13 +121,13 @@ class StreamCommands:
         self._reply = reply
         self._read_settings = read_settings
         self._dragon = dragon
-        self._stopwatch = injection.stopwatch
+        self.stopwatch = injection.stopwatch
         self._injected = SampleQueue()
         self._recorded = SampleQueue()
         self._in_lockstep = self._recording = False
         self._lockstep_samples = 0
         # Bound now, since binding a method allocates.
-        self._lockstep_clock_ms = self._lockstep_ms
+        self.event_clock_ms = self._lockstep_ms
         self._read_for_host = self._next_sample
         self._renew()
 
@@ -142,7 +142,7 @@ class StreamCommands:
             self._sampler.read_for_host = self._read_for_host
             self._injected.clear()
             self._in_lockstep = False
-            self._stopwatch.clear()
+            self.stopwatch.clear()
             self._renew()
             self._report_queue()
 
@@ -164,7 +164,7 @@ class StreamCommands:
         if self._expect_parked():
             self._in_lockstep = True
             self._lockstep_samples = 0
-            self._dragon.event_clock_ms = self._lockstep_clock_ms
+            self._dragon.event_clock_ms = self.event_clock_ms
 
     def start(self) -> None:
         if self._expect_parked():
@@ -172,7 +172,7 @@ class StreamCommands:
 
     def timing(self) -> None:
         if self._expect(self._control.injecting, b"not_injecting"):
-            stopwatch, reply = self._stopwatch, self._reply
+            stopwatch, reply = self.stopwatch, self._reply
             reply.field("gap_us", stopwatch.gap_us)
             reply.field("gap_at_ms", stopwatch.gap_at_ms)
             reply.field("flame_us", stopwatch.flame_us)
@@ -181,7 +181,7 @@ class StreamCommands:
     def heap(self) -> None:
         """Only in lockstep, where time can stand still for the collection."""
         if self._expect(self._control.injecting and self._in_lockstep, b"not_in_lockstep"):
-            self._stopwatch.pause()
+            self.stopwatch.pause()
             gc.collect()
             self._reply.field("bytes", gc.mem_alloc())
             self._reply.field("starts", self._sampler.starts)
@@ -211,9 +211,9 @@ class StreamCommands:
             counts = self._board.sensor.read()
         else:
             if self._in_lockstep:
-                self._stopwatch.tick(self._lockstep_samples * SAMPLE_MS)
+                self.stopwatch.tick(self._lockstep_samples * SAMPLE_MS)
                 if self._injected.head == self._injected.tail:
-                    self._stopwatch.pause()
+                    self.stopwatch.pause()
                     return -1
             self._lockstep_samples = (self._lockstep_samples + 1) & _COUNT_MASK
             counts = self._injected.take()

@@ -171,9 +171,9 @@ class Dragon:
         self._show_warning()
         return NEVER_MS
 
-    def _become_active(self, check_in_ms: int) -> None:
+    def _become_active(self, delay_ms: int) -> None:
         self.asleep = False
-        self.scheduler.run_in(self._check_job, check_in_ms)
+        self.scheduler.run_in(self._check_job, delay_ms)
         self.reset_idle_timer()
         self.scheduler.run_in(self._sleep_job, self._idle_limit_ms)
         self._show_warning()

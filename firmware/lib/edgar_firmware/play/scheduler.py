@@ -22,10 +22,10 @@ class Scheduler:
         self._due_ms: list[int] = []
         self.add(self._rebase, _REBASE_EVERY_MS)
 
-    def add(self, job: "Callable[[], int]", first_in_ms: int = NEVER_MS) -> int:
+    def add(self, job: "Callable[[], int]", delay_ms: int = NEVER_MS) -> int:
         """Returns the number by which the other methods know the job."""
         self._jobs.append(job)
-        self._due_ms.append(first_in_ms)
+        self._due_ms.append(delay_ms)
         return len(self._jobs) - 1
 
     def run_in(self, job: int, delay_ms: int) -> None:

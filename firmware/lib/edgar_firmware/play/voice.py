@@ -42,9 +42,9 @@ class Voice:
         self._waiting: deque[tuple[int, ...]] = deque((), _MOST_WAITING)
         self.configure(0)
 
-    def configure(self, volume_percent: int) -> None:
+    def configure(self, volume: int) -> None:
         # A piezo is loudest at half duty; the square makes the steps sound even.
-        self._duty = volume_percent * (volume_percent + 9) * 3
+        self._duty = volume * (volume + 9) * 3
         self._clips = clips = self._board.clips
         self._starts_slowly = bool(clips) or self._board.amplifier_gpio != NO_PIN
         self._fire, self._puff = clips.get(id(FIRE), FIRE), clips.get(id(PUFF), PUFF)
