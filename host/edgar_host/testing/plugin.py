@@ -5,6 +5,7 @@ Every pytest run loads this module, so all that is heavy is imported inside the 
 
 import os
 import re
+import warnings
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
@@ -134,11 +135,22 @@ def _pass_on_warnings(run: "Run", item: pytest.Item) -> None:
     __tracebackhide__ = True
     from edgar_sim.harness.findings import raise_as_python_warning
 
-    warnings = run.target.probe.warnings
-    for kind, message in warnings:  # for --junitxml; of many examples, the first of each kind
+    drawn = run.target.probe.warnings
+    for kind, message in drawn:  # for --junitxml; of many examples, the first of each kind
         if f"edgar-{kind}" not in dict(item.user_properties):
             item.user_properties.append((f"edgar-{kind}", message))
-    raise_as_python_warning(warnings)
+    raise_as_python_warning(drawn)
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
+    """Stay strict under `-W ignore` and `-p no:warnings`. Only a mark that names us excuses."""
+    filters = (str(mark.args) for mark in item.iter_markers("filterwarnings"))
+    is_excused = any(EdgarWarning.__name__ in each for each in filters)
+    if is_excused or not item.config.getoption("--edgar-strict"):
+        return (yield)
+    with warnings.catch_warnings(action="error", category=EdgarWarning):
+        return (yield)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -130,7 +130,7 @@ def test_warnings_are_shown_and_under_strict_they_fail(tmp_path):
     assert " 3 passed, 3 warnings in " in said
     assert "from the fixture new_dragon" in said
     assert len(ElementTree.parse(tmp_path / "r.xml").findall(".//*[@name='edgar-restart']")) == 2
-    said = run_pytest(tmp_path, tests, "--edgar-firmware=fork", "--edgar-strict")
+    said = run_pytest(tmp_path, tests, "--edgar-firmware=fork", "--edgar-strict", "-Wignore")
     assert " 3 failed in " in said
     assert said.count("ms      warning, restart: ") == 2
 
