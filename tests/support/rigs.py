@@ -28,9 +28,10 @@ steps = [
 """
 
 
-def wired_rig(firmware=None, **wiring):
-    """Its dragon runs `firmware`, and has stored IDLE_S."""
-    dragon_image = build_image(runtime_bytes(), stored_files({"idle_s": IDLE_S}), firmware)
+def wired_rig(firmware=None, settings=(), **wiring):
+    """Its dragon runs `firmware`, and has stored IDLE_S and `settings`."""
+    stored = stored_files({"idle_s": IDLE_S, **dict(settings)})
+    dragon_image = build_image(runtime_bytes(), stored, firmware)
     return Rig(build_image(runtime_bytes(), firmware=rig_firmware()), dragon_image, **wiring)
 
 

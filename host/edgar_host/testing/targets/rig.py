@@ -27,6 +27,7 @@ _SIGNAL_MARGIN = 0.1  # for the errors of the rig's voltage and of his ADC
 # How long he may take to answer a magnet. The shorter the wait, the less can a restart hide in it.
 _AWAKE_MS, _ASLEEP_MS, _UNREADY_MS = 120, 400, 2200
 _FIRST_WAIT_MS = 12
+_HEAR_OUT_MS, _LONGEST_GREETING_MS = 50, 1000
 
 
 @contextmanager
@@ -58,6 +59,7 @@ class RigTarget(Target):
         self._gauge = Gauge(probe, conditions.all_settings, deadline_ms, _SIGNAL_MARGIN)
         self._now_ms = self._on_ms = self._answered_ms = 0
         self._lost_ms = 0.0
+        self._last_counts = MID_SCALE_COUNTS
         self._is_on = False
         self._unplayed: list[Counts] = []
         self._lines: dict[str, Line] = {}
@@ -93,6 +95,7 @@ class RigTarget(Target):
         self.sync()
         if self._playback and self._signs and self._answered_ms < self._now_ms:
             with self._ending_on_error():
+                self._hear_out(self._playback, self._signs)
                 self._demand_answer(self._playback, self._signs)
             self._answered_ms = self._now_ms
 
@@ -120,6 +123,7 @@ class RigTarget(Target):
             self._playback = Playback(self._link, self._lines)
         began_ms = self._playback.play(counts)
         self._unplayed.clear()
+        self._last_counts = int(counts[-1])
         signs = self._signs = self._signs or VitalSigns(began_ms)
 
         def on_timeline(rig_ms: float) -> float:
@@ -160,6 +164,17 @@ class RigTarget(Target):
     ) -> None:
         if (greeted_ms := signs.greeted_again_ms(rig_ms)) is not None:
             raise self._restart(on_timeline(greeted_ms), "he greeted again")
+
+    def _hear_out(self, playback: Playback, signs: VitalSigns) -> None:
+        """A run may end in the middle of a second greeting, which the magnet would cut short."""
+        for _ in range(_LONGEST_GREETING_MS // _HEAR_OUT_MS):
+            if not signs.may_be_greeting():
+                return
+            held = np.full(_HEAR_OUT_MS, self._last_counts, np.uint16)
+            heard_ms = playback.play(held) + len(held)
+            for name, change in self._changes(heard_ms):
+                signs.see(name, change)
+            self._check_greeting(signs, heard_ms, lambda _: self._now_ms - 1)
 
     def _demand_answer(self, playback: Playback, signs: VitalSigns) -> None:
         counts = MID_SCALE_COUNTS if signs.on_magnet else MAGNET_COUNTS
