@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatch
 from pathlib import Path
@@ -14,9 +15,39 @@ from edgar_hardware.flash_files import BLOCK_BYTES, BLOCK_COUNT, BLOCKS_A_FOLDER
 RECEIPT_FILE = "edgar-files.json"
 
 # Left out without a word: tests and scenarios, docs, the rig, and what tools leave behind.
-_OTHER_TOP_FOLDERS = ("rig", "test", "tests", "doc", "docs", "edgar-artifacts")
+_OTHER_TOP_FOLDERS = (
+    "rig",
+    "test",
+    "tests",
+    "doc",
+    "docs",
+    "edgar-artifacts",
+    "htmlcov",
+    "typings",
+)
 _OTHER_FILES = """test_* conftest.* *.toml *.md *.rst readme* licen[sc]e* requirements*.txt makefile
-    *.pyc *.pyi py.typed *~ *.bak *.orig thumbs.db desktop.ini"""
+    *.pyc *.pyi py.typed *~ *.bak *.orig thumbs.db desktop.ini
+    pytest.ini mypy.ini tox.ini setup.cfg"""
+# So are the results of runs, or the first run would change the build that the second one tests.
+# They may have any name, and are known by how they begin or end.
+WAV_TRAILER = b"LIST\x12\0\0\0INFOISFT\6\0\0\0edgar\0"
+_RESULTS = re.compile(
+    b"|".join(
+        (
+            rb"\At_ms,adc,edgar_settings\s",
+            rb'\A\{"scenario": ',
+            rb"\AOn [^\n]+, firmware build \w+:\s",
+            rb"\A\$timescale [^\n]+\s+\$scope module edgar ",
+            rb"\A<\?xml [^>]+>\s*<testsuites",
+            rb"\AUF2\n",
+            rb"\A(\x89PNG|%PDF|<\?xml ).*https://matplotlib\.org",
+            re.escape(WAV_TRAILER) + rb"\Z",
+        )
+    ),
+    re.DOTALL,
+)
+_END_BYTES = 1 << 15  # a PDF's index comes after the name of its maker
+_DATA_FOLDERS = ("data/", "lib/")
 # Left out and named, since a firmware could want one, if hardly.
 _FOR_A_COMPUTER = ".uf2 .vcd .xml .html .log .png .jpg .jpeg .svg .pdf .stl .3mf .zip .mp3 .mp4"
 _SPARE_BLOCKS = 8  # for the settings, the receipt, and littlefs to write them anew
@@ -40,7 +71,9 @@ def contents_of(root: Path, prefix: str = "") -> Contents:
         elif path.endswith(".py") and "/" not in path:
             if not path.startswith(("test_", "conftest.")):
                 found.sources[path] = file
-        elif any(fnmatch(name, pattern) for pattern in _OTHER_FILES.split()):
+        elif any(fnmatch(name, pattern) for pattern in _OTHER_FILES.split()) or (
+            not path.startswith(_DATA_FOLDERS) and _is_a_result(file)
+        ):
             continue
         elif reason := _why_left_out(path, file):
             found.left_out[path] = f"{path} does not go onto the chip: {reason}"
@@ -63,6 +96,15 @@ def _walk(folder: Path, prefix: str, parents: set[Path]) -> Iterator[tuple[str, 
             yield from _walk(entry, f"{prefix}{name}/", parents | {real})
 
 
+def _is_a_result(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    with file.open("rb") as opened:
+        head = opened.read(_END_BYTES)
+        opened.seek(max(file.stat().st_size - _END_BYTES, len(head)))
+        return bool(_RESULTS.search(head + opened.read()))
+
+
 def _why_left_out(path: str, file: Path) -> str | None:
     if file.suffix == ".py":
         return "code belongs beside main.py or under lib/"
@@ -72,7 +114,7 @@ def _why_left_out(path: str, file: Path) -> str | None:
         return "the dragon keeps his own there; rename it"
     if file.suffix == ".mpy" and file.with_suffix(".py").exists():
         return "the .py beside it is used instead; delete one of them"
-    if file.suffix.lower() in _FOR_A_COMPUTER.split() and not path.startswith(("data/", "lib/")):
+    if file.suffix.lower() in _FOR_A_COMPUTER.split() and not path.startswith(_DATA_FOLDERS):
         return "if the firmware reads it, move it into data/, and otherwise into docs/"
     return None
 
