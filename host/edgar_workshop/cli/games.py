@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from edgar_host.cli.options import EXIT_CHECK_FAILED, AsJson, CaveFile, Seed
+from edgar_firmware.config.schema import HIGHEST_PIN
+from edgar_host.cli.options import EXIT_CHECK_FAILED, AsJson, CaveFile, FirmwareFolder, Seed
 
 _MOST_GAMES = 100_000
 
@@ -34,9 +35,17 @@ def command(
     cave_file: CaveFile = None,
     seed: Seed = 0,
     as_json: AsJson = False,
+    firmware_folder: FirmwareFolder = None,
+    flame_pixels: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=HIGHEST_PIN, metavar="GPIO", help="The NeoPixels on this pin are the flame."
+        ),
+    ] = None,
 ) -> None:
     """Let bots play whole games, with the firmware deciding every fire."""
     from edgar_hardware.errors import match_name
+    from edgar_hardware.firmware import load_firmware
     from edgar_host.cli.progress import with_progress
     from edgar_sim.cave.file import load_playable_cave
     from edgar_sim.cave.layout import SIDES
@@ -46,7 +55,11 @@ def command(
 
     seats, side = seat_bots(bots.split(","), players), match_name("side", side, SIDES)
     series = setups(load_playable_cave(cave_file), side, seats, count, seed)
-    series = [replace(setup, breaks=breaks) for setup in series]
+    firmware = load_firmware(firmware_folder) if firmware_folder else None
+    series = [
+        replace(setup, breaks=breaks, firmware=firmware, flame_pixels=flame_pixels)
+        for setup in series
+    ]
     summary = Summary(side, seats)
     for result in with_progress(in_parallel(play_game, series), count, "Playing"):
         summary.add(result)

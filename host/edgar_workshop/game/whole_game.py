@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from random import Random
 
+from edgar_hardware.firmware import Firmware
 from edgar_sim.cave.layout import START, Arrangement, Cave
 from edgar_sim.harness.scene import Scene
 from edgar_sim.physics.envelope import draw_build
@@ -29,6 +30,8 @@ class Setup:
     bots: tuple[str, ...]  # by seat
     seed: int
     breaks: float = 0  # the share of turns before which Edgar falls asleep
+    firmware: Firmware | None = None  # None is the installed one
+    flame_pixels: int | None = None
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,12 @@ class Result:
     winner: int | None  # None if the game was stopped at the cap
     turns: Sequence[Turn]
     disagreements: Sequence[str]  # one for each move on which flame and magnets differ
+    warnings: Sequence[str] = ()
 
     @property
     def problems(self) -> list[str]:
         capped = [f"no winner after the cap of {len(self.turns)} turns"] * (self.winner is None)
-        return [*self.disagreements, *capped]
+        return [*self.disagreements, *capped, *(f"warning, {each}" for each in self.warnings)]
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -67,7 +71,13 @@ def play_game(setup: Setup, bots: Sequence[Bot] | None = None) -> Result:
     pauses = Random(setup.seed + 1)  # apart, so that breaks leave cards and rolls as they are
     settings = {"idle_s": _IDLE_S} if setup.breaks else {}
     with switched_on(
-        magnets_mm, draw_build(rng), cave.fields[START].at_mm, rng.getrandbits(32), settings
+        magnets_mm,
+        draw_build(rng),
+        cave.fields[START].at_mm,
+        rng.getrandbits(32),
+        settings,
+        firmware=setup.firmware,
+        flame_pixels=setup.flame_pixels,
     ) as scene:
         while game.winner is None and len(game.turns) < TURN_CAP:
             roll = game.roll_die()
@@ -88,7 +98,10 @@ def play_game(setup: Setup, bots: Sequence[Bot] | None = None) -> Result:
                 bot.see(proven)
             if difference := _difference(cave, burning, move[-1:] if slept else move, seen):
                 disagreements.append(f"turn {len(game.turns)}, {' > '.join(move)}: {difference}")
-    return Result(game.side, setup.arrangement, setup.bots, game.winner, game.turns, disagreements)
+    warnings = [str(warning) for warning in scene.target.probe.warnings]
+    return Result(
+        game.side, setup.arrangement, setup.bots, game.winner, game.turns, disagreements, warnings
+    )
 
 
 def _landing_after_sleep(scene: Scene, began_asleep: bool) -> tuple[Observation, bool]:

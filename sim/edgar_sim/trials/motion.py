@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from edgar_hardware.firmware import Firmware, load_firmware
 from edgar_sim.cave.layout import Point
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.scene import Scene
@@ -52,9 +53,14 @@ def switched_on(
     seed: int,
     settings: Mapping[str, int | None] | None = None,
     sources: Mapping[str, bytes] | None = None,
+    *,
+    firmware: Firmware | None = None,
+    flame_pixels: int | None = None,
 ) -> Iterator[Scene]:
     """A modelled dragon on battery, ready to play. `sources` stand in for the firmware's."""
-    target = ModelTarget(Probe(), Conditions(settings or {}), sources=sources)
+    firmware = firmware or load_firmware()
+    conditions = Conditions(settings or {}, firmware=firmware, flame_pixels=flame_pixels)
+    target = ModelTarget(Probe(), conditions, sources=sources)
     try:
         scene = Scene(target, magnets_mm, build, at_mm, seed)
         target.switch(True)
