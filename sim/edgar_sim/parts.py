@@ -22,6 +22,7 @@ class _Part:
     def field_mt(self) -> tuple[float, float, float]:
         """At the sensor now, without noise: to the right, up the board, and along his axis."""
         buses = self._attached()
+        buses.sensor = buses.sensor or self
         return buses.field_at(buses.now_ms)
 
     def _attached(self) -> "Buses":

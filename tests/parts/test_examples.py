@@ -62,3 +62,13 @@ def test_a_fork_sleeps_with_its_pins_low_and_wakes_with_fire(name, target, tmp_p
         assert dragon.fire
         assert dragon.pin_hz(14) == pytest.approx(50 * (name == "wings"), abs=0.1)
         assert dragon.warnings == []
+
+
+@pytest.mark.chip
+@pytest.mark.slow
+def test_the_chip_times_the_samples_of_a_digital_sensor(tmp_path):
+    keys = {"firmware": example("tmag5273", tmp_path / "fork"), "parts": [tmag5273()]}
+    with open_dragon("chip", runtime=runtime_path(), **keys) as dragon:
+        dragon.switch_on()
+        dragon.wait(250)
+        assert dragon.timing.worst_gap_ms == pytest.approx(2, abs=0.5)

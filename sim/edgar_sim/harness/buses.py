@@ -47,6 +47,8 @@ class Buses:
     def __init__(self, probe: Probe, parts: Sequence[Part] = ()) -> None:
         self.now_ms = 0.0
         self.field_at: Callable[[float], tuple[float, float, float]] = lambda _: (0, 0, 0)
+        self.sensor: object = None  # the first part that has looked at the field
+        self.on_sensor_read: Callable[[float | None], None] = lambda _: None  # None: in vain
         # By UART, from when the firmware has opened it. It takes the time and the bytes.
         self.receivers: dict[int, Callable[[float, bytes], None]] = {}
         self.i2c_parts = [part for part in parts if isinstance(part, I2CPart)]
@@ -68,18 +70,20 @@ class Buses:
         for part in self.i2c_parts:
             if part.address == address:
                 return part
+        if isinstance(self.sensor, I2CPart) and self.sensor.address is None:
+            self.on_sensor_read(None)
         return None
 
     def i2c_write(self, t_ms: float, part: I2CPart, data: bytes) -> None:
         self._call(t_ms, part.write, data)
 
     def i2c_read(self, t_ms: float, part: I2CPart, count: int) -> bytes:
-        return self._answer(part.read, self._call(t_ms, part.read, count), count, b"\xff")
+        return self._ask(t_ms, part, part.read, count, count, b"\xff")
 
     def spi_exchange(self, t_ms: float, is_low: Callable[[int], bool], data: bytes) -> bytes:
         """With no part selected, the pad's pull-down gives zeros. Of two, a low bit wins."""
         answers = [
-            self._answer(part.exchange, self._call(t_ms, part.exchange, data), len(data), b"\0")
+            self._ask(t_ms, part, part.exchange, data, len(data), b"\0")
             for gpio, part in self.spi_parts.items()
             if is_low(gpio)
         ]
@@ -111,7 +115,12 @@ class Buses:
                 self._error = error
         return b""
 
-    def _answer(self, method: Any, answer: object, count: int, idle: bytes) -> bytes:
+    def _ask(
+        self, t_ms: float, part: Part, method: Any, given: object, count: int, idle: bytes
+    ) -> bytes:
+        answer = self._call(t_ms, method, given)
+        if part is self.sensor:
+            self.on_sensor_read(t_ms)
         if not isinstance(answer, bytes | bytearray | memoryview):
             self._error = TypeError(f"{method.__qualname__} returned {quoted(answer)}, not bytes")
             answer = b""

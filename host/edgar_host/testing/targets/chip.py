@@ -73,6 +73,8 @@ class ChipTarget(Target):
         )
         self.pico.on_i2s = self._on_i2s
         self.pico.buses = self.buses = Buses(probe, conditions.parts)
+        self.buses.on_sensor_read = self._part_was_read
+        self._reads_adc = False
         self.pico.analog[adc_channel(self._pins["sensor_pin"] or 0)] = self._sensor_counts
         self._now_ms = 0
         self._on = False
@@ -188,7 +190,13 @@ class ChipTarget(Target):
             self.finish()
             raise self.probe.crashed(t_ms, f"the firmware crashed on the emulated chip:\n{crash}")
 
+    def _part_was_read(self, t_ms: float | None) -> None:
+        """A part that feels the field stands for the sensor, unless he reads the analog one."""
+        if self._watch and not self._reads_adc:
+            self._watch.sensor_was_read(t_ms)
+
     def _sensor_counts(self, t_ms: float) -> int:
+        self._reads_adc = True
         if self._watch:
             self._watch.sensor_was_read(t_ms)
         index = min(max(int(t_ms) - self._signal_from_ms, 0), len(self._signal) - 1)

@@ -28,8 +28,11 @@ class ChipWatch:
         self._live_bytes: int | None = None
         self._growth_bytes = 0
 
-    def sensor_was_read(self, t_ms: float) -> None:
-        if self._timer:
+    def sensor_was_read(self, t_ms: float | None) -> None:
+        """None if it is unplugged, which is no gap of his making."""
+        if t_ms is None:
+            self._read_in_alarm = None
+        elif self._timer:
             self._time_gap(self._timer, t_ms)
             self._read_ms, self._read_in_alarm = t_ms, self._timer.alarm()
 
