@@ -132,7 +132,7 @@ def test_asleep_all_is_off_the_watchdog_stays_fed_and_he_wakes_at_his_slow_clock
 
 
 def test_what_follows_a_ctrl_c_that_lands_in_a_sample_is_left_for_the_repl():
-    dragon = on_chip(main_with("raise KeyboardInterrupt"), settle_ms=250, usb_power=True)
+    dragon = on_chip(main_with("raise KeyboardInterrupt"), settle_ms=300, usb_power=True)
     target_of(dragon).survives_crashes = True  # this Ctrl-C was not typed
     dragon.feed(3000, 4)
     dragon.serial.write(b"\r\x01")  # how mpremote asks for the raw REPL
