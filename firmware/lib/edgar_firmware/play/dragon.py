@@ -125,8 +125,10 @@ class Dragon:
         """For lesson, button and console. A tune that goes with an event is played whole."""
         if event:
             self._log(event)
-        if tune:
-            (self._voice.play_whole if event else self._voice.play)(tune)
+        if tune and event:
+            self._voice.play_whole(tune)
+        elif tune:
+            self._voice.play(tune)
 
     def _check(self) -> int:
         board = self._board
