@@ -124,7 +124,11 @@ def test_asleep_all_is_off_the_watchdog_stays_fed_and_he_wakes_at_his_slow_clock
     dragon.feed(NORTH, count(2610, 6010))  # longer than the watchdog allows
     assert outputs_low(dragon)
     assert dragon.events == events
-    assert dragon.pin(SENSOR_GATE_GPIO) == 1
+    sensor_is_off = []
+    for _ in range(10):  # from one poll to the next
+        dragon.wait(1)
+        sensor_is_off.append(dragon.pin(SENSOR_GATE_GPIO))
+    assert 8 <= sum(sensor_is_off) < 10
     dragon.feed(QUIET, 300)
     assert pico_of(dragon).clock_hz == 48e6
     assert 0 < flame_delay_ms(dragon) <= 6

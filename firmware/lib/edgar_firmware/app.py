@@ -1,5 +1,7 @@
 """Put the parts together, run the main loop, and leave the pins safe whatever ends it."""
 
+import time
+
 import micropython
 
 from edgar_firmware import const
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
     from edgar_firmware.drivers import Drivers, Sound
 
 _TURN_EVERY_MS = const(50)  # no press of the button is shorter
+# A quick boot waits for this, so that he is `ready` at 200 ms on every target, whatever is stored.
+_START_AT_MS = const(195)
+_MOST_EARLY_MS = const(40)  # more means that the clock has wrapped
 
 # At module level, so that it can still be read after a crash or Ctrl-C.
 ring = EventRing()
@@ -53,6 +58,8 @@ class App:
     def start(self) -> None:
         if self.board.read_usb_power() != 0:
             self.load_console()
+        if 0 < (early_ms := _START_AT_MS - time.ticks_ms()) < _MOST_EARLY_MS:
+            time.sleep_us(early_ms * 1000)
         self.board.start_watchdog()  # not earlier: only now does Ctrl-C stop it again
         self.power.start()
         self.control.park()
