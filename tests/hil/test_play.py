@@ -7,6 +7,9 @@ import pytest
 from edgar_sim import Dragon
 from tests.support.agreement import BATTERY_SCENARIOS, SHARED_SCENARIOS, assert_agree
 from tests.support.dragons import target_of
+from tests.support.tiers import sample
+
+LOW_CELLS = BATTERY_SCENARIOS[-1]
 
 
 def as_test(path):
@@ -35,7 +38,7 @@ def test_a_scenario_holds_and_agrees_with_the_model(dragon, keys, steps):
 
 
 @pytest.mark.on_battery
-@pytest.mark.parametrize(("keys", "steps"), [as_test(path) for path in BATTERY_SCENARIOS])
+@pytest.mark.parametrize(("keys", "steps"), [*map(as_test, sample(BATTERY_SCENARIOS, LOW_CELLS))])
 def test_a_scenario_on_battery_holds_and_agrees_with_the_model(dragon, keys, steps):
     check_against_the_model(dragon, keys, steps)
 

@@ -75,6 +75,7 @@ def test_a_test_sees_duty_pitch_and_pins_and_a_broken_sensor_wire_is_no_fire(rig
         assert len(dragon.times_ms("magnet_found")) == 1
 
 
+@pytest.mark.soak_only  # in CI, the figures below hold his waking
 def test_he_sleeps_and_wakes_when_the_model_does(sleepy_rig, request, tmp_path):
     if request.config.getoption("--rig"):
         pytest.skip("it needs idle_s=2 stored; the figures below include waking")

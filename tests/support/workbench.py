@@ -88,7 +88,8 @@ def served_model(signal=2048, unplug_at_ms=float("inf"), **options):
         while not stop.is_set() and dragon.now_ms < unplug_at_ms:
             if select.select([far], [], [], 0.05)[0]:
                 request = os.read(far, 4096)
-                os.write(far, say(dragon, request, wait_ms=2))
+                # A change of pins takes longest: he feels for an amplifier.
+                os.write(far, say(dragon, request, wait_ms=10 if b"_pin=" in request else 2))
                 if b"samples" in request:
                     dragon.wait(_MS_BETWEEN_FETCHES)
         target_of(dragon).finish()

@@ -49,7 +49,7 @@ def test_a_wrong_folder_is_refused(tmp_path, files, message):
 def test_a_forks_settings_defaults_and_events_are_its_own(tmp_path):
     folder = fork(
         tmp_path / "fork",
-        ("config/schema.py", '"flame_pin", 16,', '"flame_pin", 4,'),
+        ("config/schema.py", '"flame_pin", 16)', '"flame_pin", 4)'),
         ("config/schema.py", '"volume", 60,', '"volume", 0,'),
         ("config/schema.py", "\nFIRST_PIN =", '\nEYE = _number("eye", 1, 0, 9, "")\nFIRST_PIN ='),
         ("app.py", "= App()\n", "= App()\n    print(app.store.values[schema.EYE])\n"),

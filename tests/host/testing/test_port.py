@@ -18,7 +18,7 @@ from tests.support.live import live_model
 pytestmark = pytest.mark.slow
 
 WITHOUT_LOCKSTEP = (
-    ("console/commands.py", '            (b"lockstep", False, streams.lockstep),\n', ""),
+    ("console/commands.py", '            ("lockstep", streams.lockstep),\n', ""),
     ("console/commands.py", '            ("pins", self.pins),\n', ""),
 )
 
