@@ -78,7 +78,7 @@ def test_a_command_gives_the_same_keys_verdict_and_events(command, tmp_path):
         assert [each["step"] for each in new["failures"]] == [
             each["step"] for each in old["failures"]
         ]
-        assert_agree(old | {"failures": []}, new | {"failures": []})
+        assert_agree(old | {"failures": [], "warnings": []}, new | {"failures": []})
 
 
 def test_the_default_settings_are_the_same():

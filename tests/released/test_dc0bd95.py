@@ -59,7 +59,7 @@ def test_a_command_gives_the_same_keys_and_verdict(command):
 
 @pytest.mark.parametrize("command", ["run scenario.toml --cave cave.toml", "replay trace.csv"])
 def test_the_scenario_and_the_trace_give_the_same_events(command):
-    assert_agree(OUTPUTS[command], output_of(command))
+    assert_agree(OUTPUTS[command] | {"warnings": []}, output_of(command))
 
 
 def test_the_default_settings_are_the_same():

@@ -30,7 +30,7 @@ const PHRASES = {
   ],
   setAside: [
     "The last round cannot go on here; “edgar play” says why. Who is playing?",
-    "Die letzte Runde geht hier nicht weiter; „edgar play“ nennt den Grund. Wer spielt mit?",
+    "Die alte Runde geht nicht weiter; „edgar play“ sagt, warum. Wer spielt mit?",
   ],
 
   he: ["{}", "Der {}"],
