@@ -59,7 +59,7 @@ class App:
         if self.board.read_usb_power() != 0:
             self.load_console()
         if 0 < (early_ms := _START_AT_MS - time.ticks_ms()) < _MOST_EARLY_MS:
-            time.sleep_us(early_ms * 1000)
+            time.sleep_ms(early_ms)
         self.board.start_watchdog()  # not earlier: only now does Ctrl-C stop it again
         self.power.start()
         self.control.park()
