@@ -3,6 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/constraints.txt
 PYTEST := $(BIN)/pytest -n auto --dist loadgroup
+# The tests start hundreds of Pythons, and each would compile our sources anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run play flash test quick soak hil bench lint runtime
 

@@ -30,6 +30,7 @@ def test_after_an_unplug_he_sleeps_with_the_usb_clock_off():
     )  # in lightsleep
 
 
+@pytest.mark.soak_only
 def test_woken_by_usb_power_his_flame_keeps_its_frequency():
     dragon = on_chip(SHORT_IDLE, QUIET, settle_ms=2500, usb_host=False)
     pico_of(dragon).set_usb_power(True)

@@ -74,6 +74,7 @@ def test_a_port_agrees_with_the_model(scenarios):
 
 
 @pytest.mark.xdist_group("rig")
+@pytest.mark.soak_only
 def test_the_rig_agrees_with_the_model(scenarios):
     with edgar_emulate("--rig", "--set", "voice=clips") as port:
         report = report_on(f"rig:{port}", scenarios[1])

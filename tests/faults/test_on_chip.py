@@ -43,6 +43,7 @@ class ChipCase(Case):
 
 
 @pytest.mark.parametrize("seed", range(count(1, 12)))
+@pytest.mark.soak_only
 def test_after_four_faults_he_is_right_again_within_2_s(seed):
     """Any two seeds in a row hold every kind. A crash or a watchdog reset raises by itself."""
     case = ChipCase(seed)

@@ -105,6 +105,7 @@ def test_a_steel_dragon_whose_zero_has_risen_goes_dark_when_he_leaves_the_disc()
 
 
 @pytest.mark.chip
+@pytest.mark.soak_only
 def test_a_pico_w_still_knows_itself_after_a_soft_reset():
     with open_dragon("chip", runtime=runtime_path(), board="pico-w", usb_power=True) as dragon:
         dragon.switch_on()

@@ -9,7 +9,8 @@ from tests.support.agreement import BATTERY_SCENARIOS, SHARED_SCENARIOS, assert_
 from tests.support.dragons import target_of
 from tests.support.tiers import sample
 
-LOW_CELLS = BATTERY_SCENARIOS[-1]
+# `make hil` runs them all. In CI the rig and the clips run `passing`.
+FAULTS, LOW_CELLS = SHARED_SCENARIOS[1], BATTERY_SCENARIOS[1]
 
 
 def as_test(path):
@@ -32,7 +33,7 @@ def check_against_the_model(dragon, keys, steps):
     assert here == pytest.approx(on_model, abs=10) or not here
 
 
-@pytest.mark.parametrize(("keys", "steps"), [as_test(path) for path in SHARED_SCENARIOS])
+@pytest.mark.parametrize(("keys", "steps"), [*map(as_test, sample(SHARED_SCENARIOS, FAULTS))])
 def test_a_scenario_holds_and_agrees_with_the_model(dragon, keys, steps):
     check_against_the_model(dragon, keys, steps)
 

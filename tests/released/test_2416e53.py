@@ -171,6 +171,7 @@ def test_a_fork_runs_on_a_port(fork):
 
 
 @pytest.mark.chip
+@pytest.mark.soak_only
 def test_a_fork_runs_on_the_rig(fork):
     with (
         emulated(wired_rig(load_firmware(fork))) as board,

@@ -82,6 +82,7 @@ def test_a_cut_wire_is_named(wire):
 
 
 @pytest.mark.chip
+@pytest.mark.soak_only
 def test_a_dragon_whose_sensor_is_always_powered_passes_the_self_check_and_wakes(tmp_path):
     always_on = SLEEP_AND_WAKE.replace("pin = 22, level = 1", "pin = 22, level = 0")
     (tmp_path / "wake.toml").write_text(always_on)
@@ -90,6 +91,7 @@ def test_a_dragon_whose_sensor_is_always_powered_passes_the_self_check_and_wakes
 
 
 @pytest.mark.chip
+@pytest.mark.soak_only
 def test_a_cut_flame_wire_is_named_at_the_command_line():
     with edgar_emulate("--rig", "--cut", "flame") as port:
         result = edgar("run", SHARED_SCENARIOS[0], "--target", f"rig:{port}", exits=3)

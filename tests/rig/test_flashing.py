@@ -46,6 +46,7 @@ def test_a_blank_board_becomes_the_rig_and_is_not_taken_for_a_dragon():
 
 @pytest.mark.chip
 @pytest.mark.slow
+@pytest.mark.soak_only
 def test_a_rig_becomes_a_dragon_only_if_its_port_is_named(monkeypatch, tmp_path):
     dragon, rig = small_firmware(tmp_path), firmware_bundle(rig_firmware())
     with emulated(pico_with(rig)) as board:

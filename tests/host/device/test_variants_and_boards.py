@@ -266,6 +266,7 @@ def test_an_image_carries_the_choice_and_doctor_passes_the_emulated_dragon(tmp_p
 
 @pytest.mark.chip
 @pytest.mark.slow
+@pytest.mark.soak_only
 def test_flash_stores_the_choice_before_he_starts_and_keeps_the_other_settings(monkeypatch, capsys):
     chosen, at_start = chosen_settings("ss49e", "rp2040-zero"), {}
     restart = RawRepl.restart

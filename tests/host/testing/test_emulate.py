@@ -62,6 +62,7 @@ def test_blank_is_micropython_alone_and_ctrl_c_ends_it_cleanly():
 
 
 @pytest.mark.slow
+@pytest.mark.soak_only
 def test_a_scenario_moves_him_over_and_over_with_its_settings(tmp_path):
     scenario = tmp_path / "hop.toml"
     scenario.write_text(

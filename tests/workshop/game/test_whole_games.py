@@ -59,6 +59,7 @@ def test_flame_and_magnets_never_disagree_and_memory_wins():
 
 
 @pytest.mark.slow
+@pytest.mark.soak_only
 def test_the_dark_side_takes_longer():
     light, dark = (play(side, ["memory"] * 2, count(60, 1000)) for side in SIDES)
     assert not any(result.problems for result in light + dark)

@@ -44,6 +44,7 @@ def test_doctor_finds_an_open_sensor_and_flat_cells_with_nobody_there():
     assert "1.7 V at VSYS" in said
 
 
+@pytest.mark.soak_only
 def test_doctor_guides_a_person_to_a_flame_that_is_on_another_pin_than_its_setting():
     stored = store.encode(as_values({"flame_pin": 14}))
     with (
@@ -85,6 +86,7 @@ def test_doctor_guides_a_person_to_a_flame_that_is_on_another_pin_than_its_setti
     assert (failed, "wire from GP14" in said, 14 in driven) == ({"flame"}, True, True), said
 
 
+@pytest.mark.soak_only
 def test_calibrate_follows_a_figure_that_the_emulator_moves(tmp_path):
     scenario = tmp_path / "calibrate.toml"
     scenario.write_text(

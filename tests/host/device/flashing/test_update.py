@@ -128,6 +128,7 @@ def test_a_cut_off_upload_has_no_build_hash_and_is_mended_by_running_it_again(
         assert board.call(Pico.files) == bundle
 
 
+@pytest.mark.soak_only
 def test_a_file_system_that_will_not_mount_is_rescued_and_he_is_ready_in_300_ms():
     area = bytearray(flash_files.make_image(firmware_bundle()))
     area[: 2 * flash_files.BLOCK_BYTES] = b"\x55" * 2 * flash_files.BLOCK_BYTES
@@ -174,6 +175,7 @@ def test_absent_and_busy_ports_exit_3(tmp_path):
         assert "busy" in edgar("flash", "--port", port, exits=3).stderr
 
 
+@pytest.mark.soak_only
 def test_a_data_file_larger_than_a_chunk_of_ram_arrives_whole_and_goes_again(monkeypatch, tmp_path):
     monkeypatch.setattr(scripts, "_MOST_BYTES_IN_RAM", count(4096, scripts._MOST_BYTES_IN_RAM))
     plain = small_firmware(tmp_path, MODULES)

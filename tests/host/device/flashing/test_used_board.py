@@ -63,6 +63,7 @@ def files_of(in_the_way):
     return {entry + rest: files[rest] for entry, files in in_the_way.items() for rest in files}
 
 
+@pytest.mark.soak_only
 def test_a_boot_py_that_fails_and_every_kind_of_shadow_are_set_aside_and_named():
     bundle = firmware_bundle()
     in_the_way = {
@@ -84,6 +85,7 @@ def test_a_boot_py_that_fails_and_every_kind_of_shadow_are_set_aside_and_named()
         assert_set_aside(board, said, bundle, kept, in_the_way)
 
 
+@pytest.mark.soak_only
 def test_a_program_that_changes_all_its_surroundings_is_set_aside(tmp_path):
     firmware = small_firmware(tmp_path)
     bundle = firmware_bundle(firmware)
