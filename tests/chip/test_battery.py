@@ -19,6 +19,7 @@ def test_deadlines_hold_with_the_flash_cache():
     assert timing.longest_gap_ms <= 2.5
 
 
+@pytest.mark.soak_only
 def test_after_an_unplug_he_sleeps_with_the_usb_clock_off():
     dragon = on_chip(SHORT_IDLE, settle_ms=300, usb_power=True)
     assert pico_of(dragon).console.connected

@@ -7,7 +7,7 @@ from edgar_hardware.settings import stored_files
 from edgar_host.device.link.protocol import pack_samples
 from tests.support.dragons import NORTH, QUIET, client_of, outputs_low, target_of
 from tests.support.on_chip import heap_bytes, on_chip, pico_of
-from tests.support.tiers import count
+from tests.support.tiers import count, sample
 
 pytestmark = pytest.mark.chip
 
@@ -61,7 +61,7 @@ def test_neither_play_nor_any_request_but_saving_allocates():
     assert held_bytes < 64 * 1024
 
 
-@pytest.mark.parametrize("host", ["quiet", "floods", "does not read"])
+@pytest.mark.parametrize("host", sample(["quiet", "floods", "does not read"], "floods"))
 def test_whatever_the_host_does_the_flame_is_lit_within_6_ms(host):
     dragon = on_chip(usb_power=True, settle_ms=400)
     pico_of(dragon).console.set_reading(host != "does not read")
@@ -76,6 +76,7 @@ def test_whatever_the_host_does_the_flame_is_lit_within_6_ms(host):
         assert pico_of(dragon).watchdog_resets == 0
 
 
+@pytest.mark.soak_only
 def test_saved_settings_outlast_the_switch_and_do_not_slow_the_boot():
     dragon = on_chip(settle_ms=300)
     for volume in range(1, 5):

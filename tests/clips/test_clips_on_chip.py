@@ -60,6 +60,7 @@ def test_playing_clips_allocates_nothing():
     assert heap_bytes(activity, settings=ALL)[1] == 0
 
 
+@pytest.mark.soak_only
 def test_the_longest_roar_leaves_room_for_console_lesson_and_a_change_of_pins(tmp_path):
     roar = read_roar(noise_file(tmp_path / "a.wav", LONGEST_ROAR_S))
     dragon = on_chip(stored_files({"voice": 1, "learn": 1}, roar=roar), settle_ms=500)

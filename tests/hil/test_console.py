@@ -209,6 +209,7 @@ def test_half_commands_do_not_delay_the_flame(client):
     assert ticks_diff(lit.ticks_ms, events[0].ticks_ms) == pytest.approx(52 * SAMPLE_MS, abs=2)
 
 
+@pytest.mark.soak_only
 def test_he_is_started_again_from_a_block_left_open_at_the_repl(client):
     client.interrupt()
     client.write(b"for left_open in ():\r")

@@ -60,6 +60,7 @@ def test_the_rig_agrees_with_the_model(rig, file):
     assert_agree(report, seen_from_outside(report_on("model", file)))
 
 
+@pytest.mark.soak_only
 def test_a_test_sees_duty_pitch_and_pins_and_a_broken_sensor_wire_is_no_fire(rig):
     with open_dragon(rig, magnets=["D5"]) as dragon:
         dragon.switch_on()

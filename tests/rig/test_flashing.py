@@ -37,6 +37,7 @@ def test_its_image_boots_and_answers(tmp_path):
 
 
 @pytest.mark.chip
+@pytest.mark.soak_only
 def test_a_blank_board_becomes_the_rig_and_is_not_taken_for_a_dragon():
     with edgar_emulate("--rig", "--blank") as port:
         said = edgar("flash", "--rig", "--port", port, timeout_s=600).stdout

@@ -131,6 +131,7 @@ def test_a_host_that_stalls_fails_the_run_and_the_next_one_works(rig, monkeypatc
 
 
 @pytest.mark.chip
+@pytest.mark.soak_only
 def test_a_pause_is_kept_alive_and_times_stay_true_when_the_rigs_clock_wraps(rig):
     lines = {name: Line() for name in spec.INPUT_NAMES}
     ask(rig, b"stop")

@@ -17,10 +17,11 @@ from edgar_workshop.body.figure import Figure
 from edgar_workshop.body.printed import printed_parts
 from edgar_workshop.cli.body import CLEARANCE_RANGE_MM
 from tests.support import solids as check
+from tests.support.tiers import sample
 
 USUAL = ("wide", 0.2)
 BUILDS = [USUAL, ("wide", CLEARANCE_RANGE_MM[1]), *(("steel", mm) for mm in CLEARANCE_RANGE_MM)]
-every_build = pytest.mark.parametrize("build", BUILDS, ids=str)
+every_build = pytest.mark.parametrize("build", sample(BUILDS, USUAL, BUILDS[2]), ids=str)
 either_sound = pytest.mark.parametrize("extras", [False, True], ids=["piezo", "speaker"])
 
 

@@ -255,6 +255,7 @@ def test_the_chip_plays_on_each_boards_pins(board, monkeypatch):
 
 @pytest.mark.chip
 @pytest.mark.slow
+@pytest.mark.soak_only
 def test_an_image_carries_the_choice_and_doctor_passes_the_emulated_dragon(tmp_path):
     file, choice = tmp_path / "edgar.uf2", ["--variant", "wide", "--board", "rp2040-zero"]
     edgar("image", "-o", file, "--runtime", runtime_path(), *choice)

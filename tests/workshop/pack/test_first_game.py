@@ -37,6 +37,7 @@ def teach(dragon):
 
 
 @pytest.mark.parametrize("variant", sample(["wide", "steel"], "wide"))
+@pytest.mark.soak_only
 def test_he_is_copied_taught_and_plays(variant):
     with open_dragon("chip", runtime=runtime_path(), variant=variant) as dragon:
         pico = pico_of(dragon)

@@ -47,6 +47,7 @@ def test_after_a_restart_the_page_goes_on_or_says_why_not(tables, guarded, saved
     tables.troubles[:] = [t for t in tables.troubles if not any(e in str(t) for e in expected)]
 
 
+@pytest.mark.soak_only
 def test_a_frozen_server_is_named_until_it_answers_again(tables, monkeypatch):
     table, thawed = tables.open(TABLET), threading.Event()
     table.page.wait_for_selector("#setup")

@@ -200,6 +200,7 @@ def test_a_reload_resumes_in_the_middle_of_a_move_and_two_tabs_agree(guest):
 
 
 @pytest.mark.slow
+@pytest.mark.soak_only
 def test_edgar_stays_awake_through_a_long_think(guest):
     guest.start("person", "person")
     guest.say("goal", field=roll_towards_fire(guest))

@@ -50,6 +50,7 @@ def test_a_blank_emulated_board_is_flashed(tmp_path):
             assert Client(port).identify()["build"] == build
 
 
+@pytest.mark.soak_only
 def test_a_dragon_who_has_a_variant_keeps_it_and_none_is_assumed():
     with emulated(pico_with(firmware_bundle() | stored_files({"variant": 1}))) as board:
         said = []
@@ -105,6 +106,7 @@ def test_a_board_that_the_watchdog_keeps_resetting_is_caught():
         assert board.pico.watchdog_resets == resets
 
 
+@pytest.mark.soak_only
 def test_a_cut_off_upload_has_no_build_hash_and_is_mended_by_running_it_again(
     monkeypatch, tmp_path
 ):

@@ -184,6 +184,7 @@ def interrupt_at(monkeypatch, words):
     monkeypatch.setattr(remote.RawRepl, "run", run_or_interrupt)
 
 
+@pytest.mark.soak_only
 def test_ctrl_c_puts_an_unchanged_board_back_and_else_says_how_to_finish(monkeypatch):
     files = {"boot.py": b"import machine", "main.py": b"machine.Pin(5, machine.Pin.OUT).toggle()"}
     said = []
