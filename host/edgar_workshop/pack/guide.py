@@ -1,7 +1,7 @@
 """Set START-HERE.pdf from its text, `start-here.LANGUAGE.md`.
 
-Blank lines part its blocks: headings, paragraphs, lists, `---` for a new page, and `![name]` for a
-picture or a table. One that begins with `[steel]` or `[magnets]` is for those variants only.
+Blank lines part its blocks: headings, paragraphs, lists, and `![name]` for a picture or a table.
+One that begins with `[steel]` or `[magnets]` is for those variants only.
 """
 
 import re
@@ -19,7 +19,6 @@ from reportlab.platypus import (
     Flowable,
     Image,
     KeepTogether,
-    PageBreak,
     Paragraph,
     SimpleDocTemplate,
     Table,
@@ -78,9 +77,6 @@ def _story(text: list[str], shown: Mapping[str, Flowable]) -> Iterator[Flowable]
     together: list[Flowable] = []
     for block, following in zip(text, [*text[1:], ""], strict=True):
         mark, _, words = block.partition(" ")
-        if block == "---":
-            yield PageBreak()
-            continue
         if block.startswith("!["):
             together.append(shown[block[2:-1]])
         elif mark.startswith("#"):
