@@ -66,6 +66,7 @@ def test_the_commands_work_through_rfc2217(tmp_path):
         assert edgar_json("run", tmp_path / "s.toml", "--target", url)[0]["ok"]
         assert edgar_json("settings", "volume=7", "--port", url)[0]["volume"] == 7
         assert "Saw 50 samples" in edgar("monitor", "--seconds", 0.1, "--port", url).stdout
+        assert "read exactly 2048 counts" in edgar("doctor", "--port", url, exits=1).stdout
     assert "its server is running" in edgar("settings", "--port", url, exits=3).stderr
 
 
