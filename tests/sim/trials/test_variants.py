@@ -90,6 +90,13 @@ def test_steel_that_calibration_only_just_accepts_plays_without_error():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("name", "number"), [("ss49e", 1356), ("steel", 907), ("ss49e", 4947)])
+def test_noise_does_not_make_calibration_refuse_a_good_trip(name, number):
+    """A magnet's edge in a block that still looks steady, twice; and a hidden reversed field."""
+    assert run_batch(Batch(DESIGNS[name], 0, number)) == Tally(passes=20)
+
+
+@pytest.mark.slow
 def test_steel_needs_its_low_ripple():
     design = DESIGNS["steel"].with_settings({"low_ripple": 0})
     errors = first_failure(design, 320, seed=0, harsh=True).errors

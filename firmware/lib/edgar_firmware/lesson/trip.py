@@ -26,6 +26,7 @@ _PATIENCE_AT_REST_MS = 5000
 _PATIENCE_MS = 20_000
 _MOST_GLITCHES = 4
 _MOST_SWINGS = 400
+_PEAK_TO_LOBE = 20  # roughly; so noise can hide the reversed field of a weak signal
 
 
 class Trip:
@@ -95,6 +96,8 @@ class Trip:
         if abs(signal) > self._block_peak:
             self._block_peak = abs(signal)
             if abs(signal) > abs(self.peak):
+                if abs(self.peak) < self._faintest <= abs(signal):
+                    self._rest_ms = 0  # the first rest is over, even if this block looks steady
                 self.peak = signal
 
     def _end_block(self) -> int:
@@ -178,7 +181,7 @@ class Trip:
             self._check_steel()
         elif self._shelf and not self._watched:  # both rests may have been on a magnet
             raise Refusal(rule.TWO_LEVELS)
-        elif not self.lobe:
+        elif not self.lobe and not (self._watched and peak < _PEAK_TO_LOBE * self._band):
             raise Refusal(rule.NOT_SLID)
         self._begin()
         return LEARNED
