@@ -70,7 +70,7 @@ def test_firmware_that_never_wakes_is_caught(tmp_path):
     (tmp_path / "wake.toml").write_text(SLEEP_AND_WAKE)
     with emulated(wired_rig(load_firmware(fork(tmp_path / "fork", NEVER_WAKES)))) as board:
         report = report_on(f"rig:{board.port}", tmp_path / "wake.toml")
-    assert [failure["step"] for failure in report["failures"]] == [6, 7, 8, 8]  # he did fall asleep
+    assert [failure["step"] for failure in report["failures"]] == [5]  # not 3: he did fall asleep
     assert "no longer answers" in report["failures"][-1]["message"]
 
 

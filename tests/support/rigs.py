@@ -17,7 +17,7 @@ IDLE_S = 2
 SLEEP_AND_WAKE = """
 steps = [
   { switch = "on" },
-  { wait_ms = 2347 }, # between two polls
+  { wait_ms = 2348 }, # between two polls
   { expect_pin = 22, level = 1 },
   { slide = ["D5"], speed_mm_s = 1000 },
   { wait_ms = 100 },
