@@ -7,7 +7,6 @@ from edgar_sim.harness.target import Conditions
 from tests.faults import disturbances
 from tests.faults.campaign import RIGHT_AGAIN_MS, Case
 from tests.support.runtime import runtime_bytes
-from tests.support.tiers import count
 
 pytestmark = pytest.mark.chip
 
@@ -42,7 +41,7 @@ class ChipCase(Case):
         return self.target.pico.files()
 
 
-@pytest.mark.parametrize("seed", range(count(1, 12)))
+@pytest.mark.parametrize("seed", range(12))
 @pytest.mark.soak_only
 def test_after_four_faults_he_is_right_again_within_2_s(seed):
     """Any two seeds in a row hold every kind. A crash or a watchdog reset raises by itself."""

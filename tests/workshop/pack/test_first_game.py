@@ -18,7 +18,6 @@ from edgar_workshop.pack.pictures import LESSON
 from tests.support.dragons import power_cycle
 from tests.support.on_chip import pico_of
 from tests.support.runtime import runtime_bytes, runtime_path
-from tests.support.tiers import SOAK, count, sample
 
 pytestmark = [pytest.mark.chip, pytest.mark.slow]
 
@@ -36,7 +35,7 @@ def teach(dragon):
     assert len(dragon.times_ms("learned")) == lessons + 1
 
 
-@pytest.mark.parametrize("variant", sample(["wide", "steel"], "wide"))
+@pytest.mark.parametrize("variant", ["wide", "steel"])
 @pytest.mark.soak_only
 def test_he_is_copied_taught_and_plays(variant):
     with open_dragon("chip", runtime=runtime_path(), variant=variant) as dragon:
@@ -53,25 +52,24 @@ def test_he_is_copied_taught_and_plays(variant):
         power, hz = abs(np.fft.rfft(sound)) ** 2, np.fft.rfftfreq(len(sound), 1 / rate)
         assert power[(hz > 3000) & (hz < 5000)].sum() > power[hz > 100].sum() / 2  # its own clips
         assert stored(dragon).items() >= (expected | {"learn": 0}).items()
-        if SOAK:  # once more in the finished figure
-            power_cycle(dragon)
-            dragon.press(3000)
-            teach(dragon)
+        power_cycle(dragon)  # once more, in the finished figure
+        dragon.press(3000)
+        teach(dragon)
 
         rng, bot = Random(1), make_bot("memory", Random(1))
         game = Game(load_cave(), "light", 2, rng)
-        while game.winner is None and len(game.turns) < count(2, 300):
+        while game.winner is None and len(game.turns) < 300:
             roll, move = game.roll_die(), bot.choose(game.view())
             aim_mm = rng.uniform(-4, 4), rng.uniform(-4, 4)
             if roll == DRAGON:
                 dragon.place(move[-1], offset_mm=aim_mm)
             else:
                 dragon.slide(*move[1:], speed_mm_s=rng.uniform(300, 700), offset_mm=aim_mm)
-            dragon.wait(rng.choice(count([300], [300, 1000])))
+            dragon.wait(rng.choice([300, 1000]))
             assert dragon.fire == dragon.burns(move[-1]), move
             game.move(move, dragon.fire)
             bot.see([Sighting(frozenset(move[-1:]), dragon.fire)])
         print(f"{len(game.turns)} turns in {dragon.now_ms / 1000:.0f} s")
-        assert game.winner is not None or not SOAK
+        assert game.winner is not None
         assert dragon.times_ms("flame_on")
         assert dragon.times_ms("learn_failed") == []

@@ -64,7 +64,7 @@ def test_a_whole_game_with_the_mouse_and_then_another_round(tables):
     assert table.burning != burned
 
 
-@pytest.mark.parametrize("seed", range(count(1, 12)))
+@pytest.mark.parametrize("seed", range(12))
 @pytest.mark.soak_only
 def test_two_impatient_children_lose_no_goal_and_open_no_cards_but_their_own(tables, seed):
     rng, table = random.Random(seed), tables.open((PHONE, TABLET)[seed % 2])
