@@ -35,7 +35,7 @@ def timed_sample(timer):
     sample(timer)
     late_us = ticks_us() - due_us
     due_us += 2000
-    if late_us > worst_us and due_us > 410_000:  # before that, the empty cache takes in the VM
+    if late_us > worst_us and due_us > 410_000:  # once the cache has warmed up
         worst_us = late_us
 Board.start_timer = timed_start
 run()

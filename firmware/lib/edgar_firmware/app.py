@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from edgar_firmware.drivers import Drivers, Sound
 
 _TURN_EVERY_MS = const(50)  # no press of the button is shorter
-# A quick boot waits for this, so that he is `ready` at 200 ms on every target, whatever is stored.
+# A quick boot waits for this, so that he is `ready` at 200 ms, as on the model.
 _START_AT_MS = const(195)
 _MOST_EARLY_MS = const(40)  # more means that the clock has wrapped
 
