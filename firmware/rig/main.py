@@ -1,5 +1,5 @@
 """MicroPython runs this file when the rig is plugged in."""
 
-from edgar_rig.console import run
+from edgar_rig.server import run
 
 run()

@@ -17,10 +17,10 @@ from edgar_sim.cave.file import load_cave
 from edgar_sim.cave.layout import ON_CENTRE_MM, ROUNDING_MM
 from edgar_sim.harness.audio import RATE_HZ
 from edgar_sim.harness.capabilities import MODEL, Capability
-from edgar_sim.harness.console import Serial
 from edgar_sim.harness.findings import RunWarning, Timing, raise_as_python_warning
 from edgar_sim.harness.outputs import PinChange
 from edgar_sim.harness.probe import Event, Probe
+from edgar_sim.harness.serial import Serial
 from edgar_sim.harness.target import Connection
 from edgar_sim.model.target import ModelTarget
 from edgar_sim.physics.field import Floats

@@ -1,18 +1,26 @@
 """Simulated parts on I2C, SPI and UART. Subclass one, and give a dragon `parts=[...]`."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Protocol
 
 from edgar_hardware.errors import InputError
-
-if TYPE_CHECKING:
-    from edgar_sim.harness.buses import Buses
 
 __all__ = ["I2CPart", "SPIPart", "UARTPart"]
 
 
+class _Buses(Protocol):
+    """What a part needs of the dragon that it is attached to."""
+
+    now_ms: float
+    sensor: object
+    field_at: Callable[[float], tuple[float, float, float]]
+
+    def send(self, number: int, data: bytes) -> None: ...
+
+
 class _Part:
-    _buses: "Buses | None" = None  # so that a part's own __init__ need not call ours
+    _buses: _Buses | None = None  # so that a part's own __init__ need not call ours
 
     @property
     def now_ms(self) -> float:
@@ -25,7 +33,7 @@ class _Part:
         buses.sensor = buses.sensor or self
         return buses.field_at(buses.now_ms)
 
-    def _attached(self) -> "Buses":
+    def _attached(self) -> _Buses:
         if self._buses is None:
             raise InputError(f"{type(self).__name__} is on no dragon yet; give it to parts=[...]")
         return self._buses

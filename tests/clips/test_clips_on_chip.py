@@ -7,7 +7,7 @@ import soundfile
 from edgar_hardware.clips.own_roar import LONGEST_ROAR_S, read_roar
 from edgar_hardware.settings import stored_files
 from edgar_host.device.image.bundle import firmware_bundle
-from edgar_host.testing.rig.self_check import SLOW_BOOT_MS
+from edgar_host.testing.targets.rig.self_check import SLOW_BOOT_MS
 from edgar_sim.rp2040.pico import Pico
 from tests.support.agreement import assert_agree
 from tests.support.cli import edgar

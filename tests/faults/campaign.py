@@ -10,9 +10,9 @@ from edgar_hardware.settings import check_settings
 from edgar_host.device.link.client import Client
 from edgar_sim.cave.file import load_cave
 from edgar_sim.cave.layout import START
-from edgar_sim.harness.console import Serial
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.scene import Scene
+from edgar_sim.harness.serial import Serial
 from edgar_sim.harness.target import Conditions
 from edgar_sim.model.target import ModelTarget
 from edgar_sim.physics.envelope import draw_build, draw_offset_mm

@@ -3,8 +3,8 @@
 import numpy as np
 
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
-from edgar_host.testing.rig.self_check import MAGNET_COUNTS, SLOW_BOOT_MS
-from edgar_host.testing.targets.rig import SENSOR_GATE_GPIO
+from edgar_host.testing.targets.rig.self_check import MAGNET_COUNTS, SLOW_BOOT_MS
+from edgar_host.testing.targets.rig.target import SENSOR_GATE_GPIO
 
 _USUALLY_GREETED_MS = 400
 _DARK_AGAIN_MS = 181  # odd, so that steps meet both halves of his 2 ms sample

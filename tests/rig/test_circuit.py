@@ -11,10 +11,10 @@ from edgar_firmware.play import SAMPLE_MS
 from edgar_firmware.play.health import HIGHEST_COUNTS, LOWEST_COUNTS
 from edgar_hardware.circuits.dragon import DRAGON
 from edgar_hardware.circuits.netlist import Netlist
-from edgar_hardware.circuits.rig import FILTER_DELAY_MS, FULL_DUTY_COUNTS, RIG
 from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V
 from edgar_hardware.supply import REFERENCE_GAIN
 from edgar_hardware.variants import VARIANTS
+from edgar_host.testing.targets.rig.circuit import FILTER_DELAY_MS, FULL_DUTY_COUNTS, RIG
 from edgar_rig import spec
 from tests.support.spice import STRIPBOARD, gpio, simulate
 

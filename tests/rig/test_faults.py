@@ -5,11 +5,11 @@ from itertools import combinations
 
 import pytest
 
-from edgar_hardware.circuits.rig import WIRES
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.firmware import load_firmware
 from edgar_host import open_dragon
-from edgar_host.testing.rig.self_check import diagnose
+from edgar_host.testing.targets.rig.circuit import WIRES
+from edgar_host.testing.targets.rig.self_check import diagnose
 from edgar_rig.spec import INPUT_GPIOS, INPUT_NAMES
 from tests.support.agreement import SHARED_SCENARIOS
 from tests.support.cli import edgar

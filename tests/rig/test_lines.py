@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from edgar_host.testing.rig.lines import LOOK_AHEAD_MS, PwmLine
+from edgar_host.testing.targets.rig.lines import LOOK_AHEAD_MS, PwmLine
 
 
 def wave(start_ms, periods, hz, duty):

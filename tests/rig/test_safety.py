@@ -11,9 +11,9 @@ import pytest
 
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.firmware import rig_firmware
-from edgar_host.testing.rig.lines import Line
-from edgar_host.testing.rig.link import connect_rig
-from edgar_host.testing.rig.playback import Playback
+from edgar_host.testing.targets.rig.lines import Line
+from edgar_host.testing.targets.rig.link import connect_rig
+from edgar_host.testing.targets.rig.playback import Playback
 from edgar_rig import spec
 from tests.support.cli import edgar
 from tests.support.emulated import emulated

@@ -10,8 +10,8 @@ from edgar_hardware.clips.synthesis import stock_waves
 from edgar_hardware.errors import DeviceError, FirmwareCrash
 from edgar_hardware.firmware import load_firmware
 from edgar_host import open_dragon
-from edgar_host.testing.rig.lines import Change
-from edgar_host.testing.rig.vital_signs import VitalSigns
+from edgar_host.testing.targets.rig.lines import Change
+from edgar_host.testing.targets.rig.vital_signs import VitalSigns
 from edgar_sim.harness.audio import CLIP_DUTY
 from tests.support.emulated import edgar_emulate, emulated
 from tests.support.forks import fork

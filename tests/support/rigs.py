@@ -4,9 +4,9 @@ from edgar_hardware.firmware import rig_firmware
 from edgar_hardware.settings import stored_files
 from edgar_host.device.image.combined import build_image
 from edgar_host.testing.targets.kinds import choose_target
+from edgar_host.testing.targets.rig.emulated import EmulatedRig
 from edgar_sim.cave.file import load_cave
 from edgar_sim.harness.probe import Probe
-from edgar_sim.rp2040.rig import Rig
 from edgar_sim.scenario.file import load_scenario
 from edgar_sim.scenario.runner import run_on
 from edgar_sim.scenario.support import check_scenario
@@ -32,7 +32,9 @@ def wired_rig(firmware=None, settings=(), **wiring):
     """Its dragon runs `firmware`, and has stored IDLE_S and `settings`."""
     stored = stored_files({"idle_s": IDLE_S, **dict(settings)})
     dragon_image = build_image(runtime_bytes(), stored, firmware)
-    return Rig(build_image(runtime_bytes(), firmware=rig_firmware()), dragon_image, **wiring)
+    return EmulatedRig(
+        build_image(runtime_bytes(), firmware=rig_firmware()), dragon_image, **wiring
+    )
 
 
 def report_on(target, file, firmware=None):

@@ -1,7 +1,7 @@
 """Where the parts of the test rig sit in its wiring diagram."""
 
 from docs.images.redraw.schematic import Schematic
-from edgar_hardware.circuits.rig import RIG
+from edgar_host.testing.targets.rig.circuit import RIG
 
 
 def rig_wiring_svg() -> str:

@@ -27,7 +27,7 @@ from edgar_sim.model.builtins.neopixel import neopixel_module
 from edgar_sim.model.builtins.pins import Pads
 from edgar_sim.model.builtins.registers import uctypes_module
 from edgar_sim.model.builtins.rp2 import rp2_module
-from edgar_sim.model.builtins.usb import CTRL_C, Cable, Console
+from edgar_sim.model.builtins.usb import CTRL_C, Cable, Stdio
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.model.core import Core, Halt
 from edgar_sim.model.dialect import FOR_HOOK, WHILE_HOOK
@@ -64,7 +64,7 @@ class Boot:
         self._cable = cable
         self._reader: RingReader | None = None
         self._event_names = firmware.event_names
-        self._console = console = Console(self.core, cable, circuit.probe, self._drain_events)
+        self._console = console = Stdio(self.core, cable, circuit.probe, self._drain_events)
         files = Files(flash)
         dma = Controller(self.pads, Memory())
         stand_ins: dict[str, Callable[[], object]] = {

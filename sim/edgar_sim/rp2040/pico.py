@@ -12,12 +12,12 @@ from edgar_sim.harness.buses import Buses
 from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Probe
 from edgar_sim.rp2040.chip import Chip, WatchdogState
-from edgar_sim.rp2040.console import Console
 from edgar_sim.rp2040.flash_cache import charge_misses
 from edgar_sim.rp2040.i2c import attach_i2c
 from edgar_sim.rp2040.outputs import Output, Outputs
 from edgar_sim.rp2040.pio import Pio
 from edgar_sim.rp2040.serial import attach_serial
+from edgar_sim.rp2040.usb_port import UsbPort
 
 _USB_POWER_GPIO = PICO.gpio("usb_pin") or 0
 _VSYS_CHANNEL = adc_channel(PICO.gpio("battery_pin") or 0)
@@ -55,7 +55,7 @@ class Pico:
         flash_cache: bool = False,
         has_radio: bool = False,
     ) -> None:
-        self.console = Console()
+        self.console = UsbPort()
         self.analog: dict[int, Callable[[float], int]] = {}
         self.on_output: Callable[[float, int, float, float], None] = lambda *_: None
         self.on_stream = self.on_output

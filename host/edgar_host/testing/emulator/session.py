@@ -5,7 +5,6 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from edgar_hardware.circuits.rig import WIRES
 from edgar_hardware.errors import match_name
 from edgar_hardware.firmware import Firmware, rig_firmware
 from edgar_hardware.schemas import schema_of
@@ -16,9 +15,10 @@ from edgar_host.testing.emulator import bench
 from edgar_host.testing.emulator.server import Server
 from edgar_host.testing.emulator.terminal import require_pseudo_terminals
 from edgar_host.testing.targets.kinds import choose_target
+from edgar_host.testing.targets.rig.circuit import WIRES
+from edgar_host.testing.targets.rig.emulated import EmulatedRig
 from edgar_sim.cave.file import load_cave
 from edgar_sim.rp2040.pico import Pico
-from edgar_sim.rp2040.rig import Rig
 from edgar_sim.scenario.file import Scenario, load_scenario
 from edgar_sim.scenario.setup import parse_setup
 from edgar_sim.scenario.support import check_scenario
@@ -68,7 +68,7 @@ def emulate_rig(
     store = stored_files(settings, schema, roar) if settings else {}
     micropython = load_runtime(runtime)
     image = micropython if blank else build_image(micropython, firmware=rig_firmware())
-    _serve(Rig(image, build_image(micropython, store, firmware), wires), None, announce)
+    _serve(EmulatedRig(image, build_image(micropython, store, firmware), wires), None, announce)
 
 
 def _serve(pico: Pico, scenario: Scenario | None, announce: Callable[[str], None]) -> None:

@@ -1,7 +1,7 @@
 """Every kind of target: its name, what it can do, and how it is opened. A new one is one row."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,6 +13,7 @@ from edgar_hardware.firmware import load_firmware
 from edgar_sim.harness.capabilities import MODEL, Capability, Profile
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions, Connection, MakeTarget, Target
+from edgar_sim.model.target import ModelTarget
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ class Choice:
             yield Connection(self.profile, make_and_compare)
 
 
+def open_model(_choice: Choice) -> AbstractContextManager[MakeTarget]:
+    return nullcontext(ModelTarget)
+
+
 def _can(*capabilities: Capability) -> frozenset[Capability]:
     return frozenset(capabilities)
 
@@ -56,7 +61,7 @@ _PORT = "PORT"
 # A name may end in PORT, which stands for a serial port, a pyserial URL or `usb`. The first that
 # fits is taken. Openers are named and not imported, since the emulator and pyserial load slowly.
 TARGETS = {
-    MODEL: "edgar_host.testing.targets.model:open_model",
+    MODEL: "edgar_host.testing.targets.kinds:open_model",
     Profile(
         "chip",
         frozenset(Capability) - {Capability.SET_CLOCK, Capability.REWIRE_BOARD},
@@ -67,7 +72,7 @@ TARGETS = {
         _can(Capability.SLEEP),
         input="pins",
         wired_gpios=(TEST_POINT_GPIO, DEFAULTS[SENSOR_POWER_PIN]),
-    ): "edgar_host.testing.targets.rig:open_rig",
+    ): "edgar_host.testing.targets.rig.target:open_rig",
     Profile(
         _PORT,
         _can(

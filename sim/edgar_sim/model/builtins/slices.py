@@ -1,17 +1,24 @@
 """A PWM slice: one counter, and two channels that compare with it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from edgar_hardware.rp2040 import PWM_COMPARE, PWM_DIVIDER
+from edgar_sim.model.circuit import Circuit
 
-if TYPE_CHECKING:
-    from edgar_sim.model.builtins.pins import Pads
+
+class SlicePads(Protocol):
+    """What a slice needs of the pins that it drives."""
+
+    clock_hz: int
+    circuit: Circuit
+
+    def drive(self, gpio: int, duty: float, hz: float = 0.0) -> None: ...
 
 
 class Slice:
-    def __init__(self, pads: "Pads") -> None:
+    def __init__(self, pads: SlicePads) -> None:
         self._pads = pads
         self.period_cycles = 0.0
         self.steps = 1

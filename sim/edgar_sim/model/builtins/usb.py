@@ -29,7 +29,7 @@ class Cable:
         return NEVER_MS if self.host_reads else max(_SEND_BUFFER_BYTES - len(self.from_dragon), 0)
 
 
-class Console:
+class Stdio:
     def __init__(
         self, core: Core, cable: Cable, probe: Probe, after_poll: Callable[[], None]
     ) -> None:

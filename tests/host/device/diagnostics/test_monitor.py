@@ -12,7 +12,7 @@ from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_host.device.diagnostics.monitor import Monitor
 from edgar_host.device.link import injection
 from edgar_host.device.link.client import Client
-from edgar_sim.harness.console import Serial
+from edgar_sim.harness.serial import Serial
 from edgar_sim.physics.build import Build
 from edgar_sim.trace.file import load_trace
 from edgar_sim.trace.replay import Replay

@@ -21,7 +21,7 @@ from edgar_host.device.link import injection
 from edgar_host.device.link.client import Client
 from edgar_host.device.link.ports import open_port
 from edgar_sim import Dragon
-from edgar_sim.harness.console import Serial
+from edgar_sim.harness.serial import Serial
 from tests.support.cli import edgar
 from tests.support.dragons import (
     QUIET,

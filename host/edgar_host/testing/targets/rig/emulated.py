@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Collection, Mapping
 
 from edgar_firmware.config.schema import TEST_POINT_GPIO
-from edgar_hardware.circuits.rig import FILTER_DELAY_MS, FULL_DUTY_COUNTS
 from edgar_hardware.rp2040 import adc_channel
 from edgar_hardware.settings import DEFAULT_SETTINGS
+from edgar_host.testing.targets.rig.circuit import FILTER_DELAY_MS, FULL_DUTY_COUNTS
 from edgar_rig import spec
 from edgar_sim.rp2040.outputs import Output
 from edgar_sim.rp2040.pico import Pico
@@ -55,7 +55,7 @@ class SquareWave:
         return duty > 0
 
 
-class Rig(Pico):
+class EmulatedRig(Pico):
     """The rig's Pico. Running it runs `dragon` too, who has no USB.
 
     `cut` names wires that are left off. `crossed` leads a wire to the rig's input for another.

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from edgar_hardware.circuits.rig import FULL_DUTY_COUNTS
 from edgar_hardware.errors import DeviceError
 from edgar_host.device.link.protocol import Reply
-from edgar_host.testing.rig.lines import LOOK_AHEAD_MS, Line
-from edgar_host.testing.rig.link import RigLink
+from edgar_host.testing.targets.rig.circuit import FULL_DUTY_COUNTS
+from edgar_host.testing.targets.rig.lines import LOOK_AHEAD_MS, Line
+from edgar_host.testing.targets.rig.link import RigLink
 from edgar_rig import spec
 
 DISCHARGE_MS = 250  # time off that empties the dragon's capacitors, even from sleep

@@ -13,9 +13,9 @@ from edgar_firmware.config.schema import TEST_POINT_GPIO
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_hardware.settings import DEFAULT_SETTINGS
-from edgar_host.testing.rig.lines import Change, PwmLine
-from edgar_host.testing.rig.link import RigLink
-from edgar_host.testing.rig.playback import Playback
+from edgar_host.testing.targets.rig.lines import Change, PwmLine
+from edgar_host.testing.targets.rig.link import RigLink
+from edgar_host.testing.targets.rig.playback import Playback
 from edgar_rig.spec import INPUT_GPIOS, INPUT_NAMES
 from edgar_sim.harness.audio import CLIP_DUTY
 

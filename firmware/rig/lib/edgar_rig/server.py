@@ -17,7 +17,7 @@ from edgar_rig.spec import SAMPLES_A_REQUEST
 _LINE_BYTES = 3 * SAMPLES_A_REQUEST
 
 
-class Console:
+class Server:
     def __init__(self, board: Board) -> None:
         self._board = board
         self._recorder = Recorder()
@@ -76,9 +76,9 @@ def _read_line() -> str:
 def run() -> None:
     board = Board()
     try:
-        console = Console(board)
+        server = Server(board)
         while True:
-            console.answer()
+            server.answer()
     finally:
         micropython.kbd_intr(-1)  # tools send Ctrl-C twice; the REPL turns it on again
         try:

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 
 from edgar_firmware.play.voice import GREETING, NOTE_MS
-from edgar_host.testing.rig.lines import Change
+from edgar_host.testing.targets.rig.lines import Change
 from edgar_sim.harness.audio import CLIP_DUTY
 
 _NOTES = 4  # of a greeting, by which it is known

@@ -7,7 +7,7 @@ _FRAME_NS = 1_000_000
 _FRAMES_AFTER_OPENING = 20
 
 
-class Console:
+class UsbPort:
     """Outlives resets, like a terminal that reconnects. It begins open and reading."""
 
     def __init__(self) -> None:

@@ -9,12 +9,12 @@ from edgar_firmware.config.schema import TEST_POINT_GPIO
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_hardware.settings import DEFAULT_SETTINGS
-from edgar_host.testing.rig.lines import Change, Line, PwmLine
-from edgar_host.testing.rig.link import RigLink, connect_rig
-from edgar_host.testing.rig.playback import Playback
-from edgar_host.testing.rig.self_check import MAGNET_COUNTS, SLOW_BOOT_MS, check_once
-from edgar_host.testing.rig.vital_signs import VitalSigns
 from edgar_host.testing.targets.kinds import Choice
+from edgar_host.testing.targets.rig.lines import Change, Line, PwmLine
+from edgar_host.testing.targets.rig.link import RigLink, connect_rig
+from edgar_host.testing.targets.rig.playback import Playback
+from edgar_host.testing.targets.rig.self_check import MAGNET_COUNTS, SLOW_BOOT_MS, check_once
+from edgar_host.testing.targets.rig.vital_signs import VitalSigns
 from edgar_sim.harness.gauge import FLAME_DEADLINE_MS, Gauge
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions, MakeTarget, Target
