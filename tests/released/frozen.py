@@ -2,10 +2,20 @@
 
 import json
 from pathlib import Path
+from zipfile import ZipFile
+
+LATEST = Path(__file__).with_name("c97c18b")
 
 
 def frozen(release, name):
     return json.loads((Path(__file__).with_name(release) / f"{name}.json").read_text())
+
+
+def released_firmware(folder):
+    """Unpack the latest release's firmware into `folder`, which then serves as `firmware=`."""
+    with ZipFile(LATEST / "firmware.zip") as archive:
+        archive.extractall(folder)
+    return folder
 
 
 def assert_keeps_keys(old, new):
