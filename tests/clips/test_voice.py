@@ -17,7 +17,7 @@ from tests.support.dragons import (
     switch_on,
     target_of,
 )
-from tests.support.forks import fork
+from tests.support.forks import fork, wrapped
 
 PIEZO = {"voice": "clips"}
 SPEAKER = {**PIEZO, "amplifier_pin": 19}
@@ -161,9 +161,12 @@ def test_the_estimate_counts_amplifier_speaker_and_ember():
 
 
 def test_every_tune_has_a_clip(tmp_path):
-    tell = "from edgar_firmware.play import voice as v\n        print(*sorted(n for n in dir(v) "
-    tell += "if id(getattr(v, n)) in self.board.clips))\n        self.power.start()"
-    folder = fork(tmp_path / "fork", ("app.py", "self.power.start()", tell))
+    tell = """
+    from edgar_firmware.play import voice as v
+    stock(self)
+    print(*sorted(n for n in dir(v) if id(getattr(v, n)) in self.board.clips))
+    """
+    folder = fork(tmp_path / "fork", wrapped("app.App.start", "self", tell))
     dragon = switch_on(Dragon(settings=PIEZO, firmware=folder))
     tunes = {name for name, tune in vars(voice).items() if type(tune) is tuple and name[0] != "_"}
     assert tunes - set(dragon.console.split()) == {"SILENCE"}

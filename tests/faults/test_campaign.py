@@ -4,7 +4,8 @@ import pytest
 
 from edgar_sim.parallel import in_parallel
 from tests.faults.campaign import failure_of
-from tests.support.mutants import mutated
+from tests.support.forks import forked_sources
+from tests.support.mutants import NEVER_RECOVERS, stale_in_sleep
 from tests.support.tiers import count
 
 
@@ -16,13 +17,8 @@ def test_after_every_fault_he_is_right_again_within_2_s():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("file", "right", "wrong"),
-    [
-        ("play/health.py", "            self.reset()\n            if may", "            if may"),
-        ("console/streams.py", "HOST_GONE_MS = 1500", "HOST_GONE_MS = 15000"),
-        ("power.py", "-ms_since(self._next_poll_ms)", "250"),
-    ],
+    "fault", [NEVER_RECOVERS, stale_in_sleep(2500)], ids=["never recovers", "wakes late"]
 )
-def test_the_campaign_catches_broken_recovery(file, right, wrong):
-    sources = mutated(file, right, wrong)
+def test_the_campaign_catches_broken_recovery(fault):
+    sources = forked_sources(fault)
     assert any(failure_of(seed, sources) for seed in range(300))

@@ -35,7 +35,7 @@ def table():
 def test_each_bug_still_fits_the_firmware_and_some_target_catches_it(tmp_path):
     assert list(table()) == list(BUGS)
     for number, (name, bug) in enumerate(BUGS.items()):
-        fork(tmp_path / str(number), bug.edit)
+        fork(tmp_path / str(number), *bug.changes)
         assert any(table()[name].values())
 
 
@@ -44,7 +44,7 @@ def test_each_bug_still_fits_the_firmware_and_some_target_catches_it(tmp_path):
     [on(target, bug) for bug, target in sample(CASES, ("A print uses `str.zfill`", "model"))],
 )
 def test_a_target_catches_what_the_table_says(bug, target, tmp_path, monkeypatch):
-    done = run_the_manuals_tests(target, fork(tmp_path / "fork", BUGS[bug].edit), monkeypatch)
+    done = run_the_manuals_tests(target, fork(tmp_path / "fork", *BUGS[bug].changes), monkeypatch)
     (tmp_path / "report.txt").write_text(done.stdout)
     signs = [sign for sign, pattern in SIGNS.items() if re.search(pattern, done.stdout)]
     assert (done.returncode, signs[:1]) in ((0, []), (1, [table()[bug][target]])), done.stdout

@@ -14,7 +14,8 @@ from edgar_sim.physics import envelope
 from edgar_sim.physics.build import POLARITIES, Build
 from edgar_sim.trials.judge import Errors, expected_along, judge
 from edgar_sim.trials.motion import REST_MS, Motion, carry_out, switched_on
-from tests.support.mutants import BROKEN_DETECTORS, broken_sources, mutated
+from tests.support.forks import forked_sources
+from tests.support.mutants import BROKEN_DETECTORS, broken_sources, stale_in_sleep
 from tests.support.tiers import count
 
 CAVE = load_cave()
@@ -158,7 +159,7 @@ def test_whatever_he_slept_on_a_landing_shows_the_truth_within_600_ms():
 
 
 def test_sleeping_too_deeply_on_a_magnet_is_caught():
-    sources = mutated("power.py", "_POLL_MS = const(10)", "_POLL_MS = const(250)")
+    sources = forked_sources(stale_in_sleep(250))
     with pytest.raises(AssertionError, match="wrong after sleep"):
         check_landings_after_sleep(sources, phases=[Phase.explicit, Phase.generate])
 

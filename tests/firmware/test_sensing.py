@@ -13,7 +13,7 @@ from tests.support.dragons import (
     switch_on,
     target_of,
 )
-from tests.support.mutants import mutated
+from tests.support.forks import forked_sources
 
 ON, OFF = 298, 223
 
@@ -105,7 +105,8 @@ def test_a_fault_over_a_magnet_puts_the_flame_out_and_lights_the_warning_led():
 
 @pytest.mark.parametrize("sample_ms", [1, 2, 4])
 def test_whatever_the_sample_period_all_times_stay(sample_ms):
-    sources = mutated("play/__init__.py", "SAMPLE_MS = 2", f"SAMPLE_MS = {sample_ms}")
+    sources = forked_sources()
+    sources["lib/edgar_firmware/play/__init__.py"] += f"SAMPLE_MS = {sample_ms}".encode()
     dragon = switch_on(
         altered_dragon(settings={"idle_s": 3}, sources=sources), NORTH, settle_ms=2000
     )

@@ -14,31 +14,21 @@ from edgar_rig.spec import INPUT_GPIOS, INPUT_NAMES
 from tests.support.agreement import SHARED_SCENARIOS
 from tests.support.cli import edgar
 from tests.support.emulated import edgar_emulate, emulated
-from tests.support.forks import fork
+from tests.support.forks import fork, on_reading
+from tests.support.mutants import FLAME_ON_GP14, NEVER_WAKES, SENSOR_NEVER_POWERED
 from tests.support.rigs import IDLE_S, SLEEP_AND_WAKE, report_on, wired_rig
 from tests.support.tiers import sample
 
-# Each is an edit of the firmware, and what the self-check says of it.
+# Each is a change for `fork`, and what the self-check says of it.
 BROKEN = {
-    "constant read_sensor": (
-        ("drivers.py", "return self._adc.read_u16() >> 4", "return 2048"),
-        "his firmware does not read the sensor",
-    ),
-    "flame on the wrong pin": (
-        ("drivers.py", "Pwm(settings[pin],", "Pwm(14,"),
-        "his firmware does not light it on that pin",
-    ),
-    "sensor never powered": (
-        ("drivers.py", "self._gate.value(0)", "self._gate.value(1)"),
-        "his firmware does not power the sensor",
-    ),
+    "constant read_sensor": (on_reading("counts = 2048"), "his firmware does not read the sensor"),
+    "flame on the wrong pin": (FLAME_ON_GP14, "his firmware does not light it on that pin"),
+    "sensor never powered": (SENSOR_NEVER_POWERED, "his firmware does not power the sensor"),
     "fails only at the battery's clock": (
-        ("drivers.py", "return self._adc.read_u16() >> 4",
-         "return self._adc.read_u16() >> 4 if machine.freq() > 48_000_000 else 2048"),
+        on_reading("counts = counts if machine.freq() > 48_000_000 else 2048"),
         "fails on battery",
     ),
-}  # fmt: skip
-NEVER_WAKES = ("power.py", "if dragon.should_wake(first):", "if False:")
+}
 
 
 def self_check_of(rig):

@@ -14,11 +14,10 @@ from edgar_host.testing.targets.rig.lines import Change
 from edgar_host.testing.targets.rig.vital_signs import VitalSigns
 from edgar_sim.harness.audio import CLIP_DUTY
 from tests.support.emulated import edgar_emulate, emulated
-from tests.support.forks import fork
+from tests.support.forks import fork, on_reading
 from tests.support.rigs import wired_rig
 from tests.support.tiers import sample
 
-READ = "        return self._adc.read_u16() >> 4\n"
 # What a reading near 2300 counts, which is no magnet, makes him do; and what the rig then says.
 DEATHS = {
     "crashes": ("1 // 0", "no longer answers"),
@@ -33,8 +32,8 @@ DEATHS = {
 def test_a_test_that_expects_only_darkness_fails(death, tmp_path):
     code, sign = DEATHS[death]
     voice = int("clips" in death)
-    dies = f"        if 2250 < self._adc.read_u16() >> 4 < 2350:\n            {code}\n{READ}"
-    firmware = load_firmware(fork(tmp_path / "fork", ("drivers.py", READ, dies)))
+    dies = on_reading(f"if 2250 < counts < 2350:\n    {code}")
+    firmware = load_firmware(fork(tmp_path / "fork", dies))
 
     def expect_darkness(dragon):
         dragon.switch_on()

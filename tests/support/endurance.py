@@ -9,12 +9,14 @@ from tests.support.dragons import (
     switch_on,
     target_of,
 )
-from tests.support.mutants import mutated
+from tests.support.forks import forked_sources, wrapped
+
+_KEEPS_THE_CLOCK = wrapped("machine.freq", "hz=None", "return stock()")
 
 
 def hours_of_play(full_clock=False, figure="battery_hours"):
     """The flame is lit a quarter of the time: five seconds on a magnet, fifteen off."""
-    sources = mutated("board.py", "48_000_000", "125_000_000") if full_clock else None
+    sources = forked_sources(_KEEPS_THE_CLOCK) if full_clock else None
     dragon = switch_on(altered_dragon(sources=sources))
     for _ in range(3):
         dragon.feed(NORTH, 5000)

@@ -9,6 +9,14 @@ from typing import NamedTuple
 
 from edgar_hardware.firmware import load_firmware
 from tests.support.emulated import emulated, emulated_dragon
+from tests.support.forks import on_flame, on_leaving, on_reading, wrapped
+from tests.support.mutants import (
+    BROKEN_DETECTORS,
+    FLAME_ON_GP14,
+    NEVER_DARK,
+    NEVER_WAKES,
+    SENSOR_NEVER_POWERED,
+)
 from tests.support.rigs import wired_rig
 from tests.support.runtime import runtime_path
 
@@ -17,78 +25,53 @@ TARGETS = ("model", "chip", "PORT", "rig:PORT")
 
 
 class Bug(NamedTuple):
-    edit: tuple[str, str, str]  # for `fork`
+    changes: list  # for `fork`
     clue: str  # a pattern that the report of a target which catches it must hold
 
 
-def _before(file, line, *added):
-    indent = line[: len(line) - len(line.lstrip())]
-    return file, line, "".join(f"{indent}{each}\n" for each in added) + line
-
-
-_FLICKER = "        self._noise = (self._noise * 75 + 74) % 65537\n"
-_READ = "        return self._adc.read_u16() >> 4\n"
+LEAKS_WITH_EACH_FLICKER = "log = []\n" + on_flame("log.append([duty] * 24)")
+_SLOW_NOTES = wrapped(
+    "drivers.Piezo.set", "self, hz, duty", "time.sleep_ms(10 if hz else 0)\nstock(self, hz, duty)"
+)
 BUGS = {
     "Only one pole is seen": Bug(
-        ("play/detector.py", "max(zero - on_counts + 1, LOWEST_COUNTS)", "LOWEST_COUNTS"),
+        [BROKEN_DETECTORS["blind to south poles"]],
         "'polarity': 'south'|does not react to a magnet",
     ),
-    "The flame is never released": Bug(
-        ("play/dragon.py", "            self._flame.release()\n", ""), r"assert not True"
-    ),
+    "The flame is never released": Bug([NEVER_DARK], r"assert not True"),
     "The LED's driver computes 256 floats at each change": Bug(
-        _before(
-            "drivers.py",
-            "        self._pwm.duty_u16(duty)\n",
-            "_gamma = [(level / 255) ** 2.2 for level in range(256)]",
-        ),
+        [on_flame("gamma = [(level / 255) ** 2.2 for level in range(256)]")],
         r"the flame came [\d.]+ ms after",
     ),
     "Each note sleeps for 10 ms": Bug(
-        _before("drivers.py", "            self._pwm.wanted_hz = hz\n", "time.sleep_ms(10)"),
-        r"there was none for 1\d\.\d ms|the flame came",
+        [_SLOW_NOTES], r"there was none for 1\d\.\d ms|the flame came"
     ),
     "Each reading is added to a list": Bug(
-        _before("drivers.py", _READ, 'self.log = getattr(self, "log", [])', "self.log.append(0)"),
-        r"holds \d+ bytes more",
+        ["log = []", on_reading("log.append(0)")], r"holds \d+ bytes more"
     ),
-    "Each flicker is added to a list": Bug(
-        _before(
-            "play/flame.py",
-            _FLICKER,
-            'self.log = getattr(self, "log", [])',
-            "self.log.append([self._noise, self._age_ms, self._left_ms] * 8)",
-        ),
-        r"holds \d+ bytes more",
-    ),
+    "Each flicker is added to a list": Bug([LEAKS_WITH_EACH_FLICKER], r"holds \d+ bytes more"),
     "A print uses `str.zfill`": Bug(
-        _before(
-            "play/dragon.py",
-            "            self._voice.cancel_roar()\n",
-            "print(str(self.counts).zfill(4))",
-        ),
-        "no attribute 'zfill'|crashed or hung",
+        [on_leaving("print(str(code).zfill(4))")], "no attribute 'zfill'|crashed or hung"
     ),
     "A private `const` is imported": Bug(
-        ("power.py", "import SENSOR_SETTLE_MS", "import _FLAME_HZ, SENSOR_SETTLE_MS"),
+        [
+            {"lib/tuning.py": "from micropython import const\n_FLAME_HZ = const(2000)\n"},
+            "from tuning import _FLAME_HZ",
+        ],
         "ImportError.*_FLAME_HZ|self-check failed",
     ),
     "The flame is on GP14": Bug(
-        ("drivers.py", "Pwm(settings[pin],", "Pwm(14,"),
-        "assert dragon.fire|does not light it on that pin",
+        [FLAME_ON_GP14], "assert dragon.fire|does not light it on that pin"
     ),
     "The sensor's supply is switched the wrong way": Bug(
-        ("drivers.py", "self._gate.value(0)", "self._gate.value(1)"),
-        "sensor_fault|does not power the sensor",
+        [SENSOR_NEVER_POWERED], "sensor_fault|does not power the sensor"
     ),
-    "He never wakes": Bug(
-        ("power.py", "if dragon.should_wake(first):", "if False:"), r"(?s)assert dragon.fire.*sleep"
-    ),
-    "The watchdog is not fed in sleep": Bug(
-        ("app.py", "sampler.is_healthy():", "sampler.is_healthy() and self.sampler.running:"),
+    "He never wakes": Bug([NEVER_WAKES], r"(?s)assert dragon.fire.*sleep"),
+    "The sensor's driver hangs as he falls asleep": Bug(
+        [wrapped("drivers.HallSensor.power_down", "self", "while True: pass")],
         "until its watchdog ran out",
     ),
-}  # fmt: skip
+}
 
 
 def save_examples(page, folder):

@@ -6,15 +6,29 @@ from xml.etree import ElementTree
 
 import pytest
 
+from edgar_firmware import events
 from edgar_hardware.firmware import build_hash, load_firmware
 from edgar_sim import Dragon, InputError, replay
 from tests.support.cli import EDGAR, edgar
-from tests.support.forks import CRASHES_ON_LEAVING, PRINTS_FOUND, fork, program
+from tests.support.forks import (
+    CRASHES_ON_LEAVING,
+    PRINTS_FOUND,
+    SCHEMA_FILE,
+    add_setting,
+    fork,
+    program,
+    wrapped,
+)
 from tests.support.runtime import runtime_path
 
 PASS = (
     'steps = [{ switch = "on" }, { wait_ms = 300 }, { slide = ["D5", "E6"] }, { expect = "fire" }]'
 )
+OTHER_DEFAULTS = """
+for index, default in ((FLAME_PIN, 4), (VOLUME, 0)):
+    SCHEMA[index] = (KEYS[index], default) + SCHEMA[index][2:]
+    DEFAULTS[index] = default
+"""
 ON_MODEL_AND_CHIP = ["model", pytest.param("chip", marks=pytest.mark.chip)]
 
 
@@ -47,18 +61,20 @@ def test_a_wrong_folder_is_refused(tmp_path, files, message):
 
 
 def test_a_forks_settings_defaults_and_events_are_its_own(tmp_path):
-    folder = fork(
-        tmp_path / "fork",
-        ("config/schema.py", '"flame_pin", 16)', '"flame_pin", 4)'),
-        ("config/schema.py", '"volume", 60,', '"volume", 0,'),
-        ("config/schema.py", "\nFIRST_PIN =", '\nEYE = _number("eye", 1, 0, 9, "")\nFIRST_PIN ='),
-        ("app.py", "= App()\n", "= App()\n    print(app.store.values[schema.EYE])\n"),
-        ("events.py", '"magnet_found"', '"wink"'),
+    tell = wrapped(
+        "app.make_drivers", "settings", "print(settings[schema.EYE])\nreturn stock(settings)"
     )
+    folder = add_setting(fork(tmp_path / "fork", tell), 'EYE = _number("eye", 1, 0, 9, "")')
+    with (folder / SCHEMA_FILE).open("a") as schema:
+        schema.write(OTHER_DEFAULTS)
+    package = folder / "lib/edgar_firmware"
+    (package / "events.py").rename(package / "stock_events.py")
+    names = tuple("wink" if name == "magnet_found" else name for name in events.NAMES)
+    (package / "events.py").write_text(f"from .stock_events import *\nNAMES = {names}")
     dragon = Dragon(firmware=folder, settings={"eye": 7})
     dragon.switch_on()
     dragon.place("D5")
-    assert (dragon.console, dragon.times_ms("sound_on")) == ("7\n", [])
+    assert (dragon.console.split()[-1], dragon.times_ms("sound_on")) == ("7", [])
     assert dragon.pin(4) == dragon.flame_duty > 0
     assert len(dragon.times_ms("wink")) == 1
     with pytest.raises(InputError, match="eye: 10 is not allowed"):
@@ -66,7 +82,7 @@ def test_a_forks_settings_defaults_and_events_are_its_own(tmp_path):
 
 
 def test_a_broken_schema_names_its_file(tmp_path):
-    folder = fork(tmp_path / "fork", ("config/schema.py", "NO_PIN = -1", "NO_PIN = = 1"))
+    folder = fork(tmp_path / "fork", {SCHEMA_FILE: "NO_PIN = = 1"})
     with pytest.raises(InputError, match=r"fork.*schema\.py.*SyntaxError"):
         Dragon(firmware=folder)
 

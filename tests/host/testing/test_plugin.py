@@ -125,7 +125,7 @@ def test_warnings_are_shown_and_under_strict_they_fail(tmp_path):
         with open_dragon(edgar_target) as dragon:
             play(dragon)
     """
-    fork(tmp_path / "fork", on_leaving("import machine; machine.reset()"))
+    fork(tmp_path / "fork", on_leaving("machine.reset()"))
     said = run_pytest(tmp_path, tests, "--edgar-firmware=fork", "--junitxml=r.xml")
     assert " 3 passed, 3 warnings in " in said
     assert "from the fixture new_dragon" in said

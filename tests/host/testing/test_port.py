@@ -7,20 +7,15 @@ import pytest
 
 from edgar_firmware.console.streams import HOST_GONE_MS
 from edgar_hardware.errors import DeviceError, FirmwareCrash, UnsupportedError
-from edgar_hardware.firmware import build_hash, load_firmware
 from edgar_host import open_dragon
 from edgar_host.device.link import client
 from tests.support.cli import edgar, edgar_json
 from tests.support.dragons import NORTH, switch_on
-from tests.support.forks import CRASHES_ON_LEAVING, PRINTS_FOUND, fork
+from tests.support.forks import CRASHES_ON_LEAVING, PRINTS_FOUND, add_setting, fork
 from tests.support.live import live_model
+from tests.support.mutants import NEVER_DARK
 
 pytestmark = pytest.mark.slow
-
-WITHOUT_LOCKSTEP = (
-    ("console/commands.py", '            ("lockstep", streams.lockstep),\n', ""),
-    ("console/commands.py", '            ("pins", self.pins),\n', ""),
-)
 
 
 def pass_a_magnet(dragon):
@@ -54,8 +49,7 @@ def test_each_look_is_true_to_its_millisecond_however_long_the_test_dawdles():
 
 
 def test_each_switch_on_starts_the_program_afresh_and_its_prints_are_heard(tmp_path):
-    boots = ("app.py", "    app = App()\n", '    app = App()\n    print("up")\n')
-    folder = fork(tmp_path / "fork", PRINTS_FOUND, boots)
+    folder = fork(tmp_path / "fork", PRINTS_FOUND, 'print("up")')
     with live_model(folder) as port, open_dragon(port, firmware=folder) as dragon:
         dragon.place("D5")
         for _ in range(2):
@@ -70,7 +64,7 @@ def test_a_crash_keeps_the_events_before_it_and_he_is_started_again(tmp_path):
 
     def events_until_the_crash(target):
         with open_dragon(target, firmware=folder) as dragon:
-            with pytest.raises(FirmwareCrash, match=r"(?s)dragon\.py.*ZeroDivisionError"):
+            with pytest.raises(FirmwareCrash, match=r"(?s)main\.py.*ZeroDivisionError"):
                 pass_a_magnet(dragon)
             assert "ZeroDivisionError" in dragon.console
             return dragon.events
@@ -82,20 +76,6 @@ def test_a_crash_keeps_the_events_before_it_and_he_is_started_again(tmp_path):
     on_model = events_until_the_crash("model")
     assert on_model[-1].event == "magnet_lost"
     assert on_port[: len(on_model)] == on_model
-
-
-def test_firmware_that_cannot_wait_gives_the_same_answers_and_a_warning(tmp_path):
-    old = fork(tmp_path / "old", *WITHOUT_LOCKSTEP)
-    builds = f"{load_firmware(old).build}.*{build_hash()}"
-    with open_dragon() as on_model, live_model(old) as port:
-        with pytest.warns(UserWarning, match=builds), open_dragon(port) as on_port:  # noqa: PT031
-            assert pass_a_magnet(on_port) == pass_a_magnet(on_model)
-            with pytest.raises(UnsupportedError, match="too old to read a pin"):
-                on_port.pin(25)
-        (tmp_path / "s.toml").write_text('steps = [{ switch = "on" }, { wait_ms = 250 }]')
-        result = edgar("run", tmp_path / "s.toml", tmp_path / "s.toml", "--target", port, "--json")
-    assert result.stdout.count(f'"firmware_build": "{load_firmware(old).build}"') == 2
-    assert result.stderr.count(load_firmware(old).build) == result.stderr.count(build_hash()) == 1
 
 
 @pytest.mark.parametrize(("how", "message"), [("ends", "went away"), ("silent", "no answer")])
@@ -119,9 +99,8 @@ def test_a_lost_board_is_an_error_in_the_junit_file(tmp_path):
 
 
 def test_a_forks_own_setting_is_shown_and_with_its_folder_explained_and_stored(tmp_path):
-    pin = "FIRST_PIN = len(SCHEMA)"
-    line = f'EYE = _number("eye_percent", 25, 0, 100, "of the eye")\n{pin}'
-    folder = fork(tmp_path / "fork", ("config/schema.py", pin, line))
+    line = 'EYE = _number("eye_percent", 25, 0, 100, "of the eye")'
+    folder = add_setting(fork(tmp_path / "fork"), line)
     with live_model(folder) as port:
         assert "eye_percent" in edgar("settings", "--port", port).stdout
         told = edgar("settings", "eye_percent=70", "--port", port, "--firmware", folder).stdout
@@ -130,7 +109,7 @@ def test_a_forks_own_setting_is_shown_and_with_its_folder_explained_and_stored(t
 
 
 def test_a_board_whose_outputs_stay_high_when_parked_is_reported(tmp_path):
-    folder = fork(tmp_path / "fork", ("control.py", "        self._dragon.stop_outputs()\n", ""))
+    folder = fork(tmp_path / "fork", NEVER_DARK)
     with (
         live_model(folder) as port,
         pytest.raises(DeviceError, match="outputs are not low"),

@@ -16,21 +16,21 @@ from edgar_sim.harness.gauge import Gauge
 from tests.support.cli import edgar, edgar_json
 from tests.support.dragons import switch_on
 from tests.support.emulated import emulated_dragon
-from tests.support.forks import fork, on_leaving, program
+from tests.support.forks import fork, on_flame, on_leaving, program, wrapped
 from tests.support.live import live_model
-from tests.support.planted import BUGS
+from tests.support.planted import LEAKS_WITH_EACH_FLICKER
 from tests.support.runtime import runtime_path
 
 ON_MODEL_AND_CHIP = ["model", pytest.param("chip", marks=pytest.mark.chip)]
 RESETS = "import machine, time\ntime.sleep_ms(40)\nmachine.reset()"
-IGNITE = "        self._board.light.set(self._full_duty)"
-SLOW_FLAME = ("play/flame.py", IGNITE, f"        [(n / 255) ** 2.2 for n in range(256)]\n{IGNITE}")
-LEAKS = BUGS["Each flicker is added to a list"].edit
-MAKES_GARBAGE = (
-    "play/flame.py",
-    "        self.lit = True\n",
-    "        self.lit = bool([0] * 400)\n",
-)
+SLOW_FLAME = on_flame("""
+    if duty and not self.duty():
+        [(n / 255) ** 2.2 for n in range(256)]
+""")
+MAKES_GARBAGE = on_flame("""
+    if duty and not self.duty():
+        [0] * 400
+""")
 
 
 def pass_a_magnet(dragon):
@@ -49,7 +49,7 @@ def figures(warnings, kind):
 @pytest.mark.chip
 @pytest.mark.parametrize("target", ["chip", "port"])
 def test_a_late_flame_and_a_leak_are_measured(tmp_path, target):
-    folder = fork(tmp_path / "fork", SLOW_FLAME, LEAKS)
+    folder = fork(tmp_path / "fork", SLOW_FLAME, LEAKS_WITH_EACH_FLICKER)
     with emulated_dragon(firmware=folder) as board, pytest.warns(EdgarWarning):  # noqa: PT031
         name = board.port if target == "port" else target
         with open_dragon(name, firmware=folder, runtime=runtime_path(), usb_power=True) as dragon:
@@ -176,10 +176,10 @@ def test_a_board_that_hangs_says_so(tmp_path, monkeypatch, serial_number):
 @pytest.mark.slow
 def test_a_board_that_hangs_at_its_start_says_where(tmp_path, monkeypatch):
     monkeypatch.setattr(client.Client.__init__, "__defaults__", (1,))
-    hangs = ("app.py", "    app = App()\n", "    app = App()\n    while True: pass\n")
+    hangs = wrapped("drivers.HallSensor.power_up", "self", "while True: pass")
     with (
         live_model(fork(tmp_path / "fork", hangs)) as port,
-        pytest.raises(DeviceError, match=r"(?s)it hung.*app\.py"),
+        pytest.raises(DeviceError, match=r"(?s)it hung.*main\.py"),
         open_dragon(port),
     ):
         pass

@@ -13,7 +13,7 @@ from edgar_workshop.game.series import setups
 from edgar_workshop.game.whole_game import play_game
 from tests.support.cli import edgar, edgar_json
 from tests.support.examples import example
-from tests.support.forks import fork, on_leaving, pretend_installed
+from tests.support.forks import fork, on_leaving, pretend_installed, wrapped, write_main
 from tests.support.mutants import broken_sources
 
 CAVE = load_cave()
@@ -112,13 +112,13 @@ def test_an_unplayable_cave_is_refused(tmp_path):
 
 def test_a_fork_plays_with_its_pixels_as_the_flame(tmp_path):
     folder = example("pixels", tmp_path / "fork")
-    driver = folder / "lib" / "pixel_flame.py"
-    driver.write_text(driver.read_text().replace("settings[schema.FLAME_PIN]", "2"))
+    moved = "settings = list(settings)\nsettings[schema.FLAME_PIN] = 2\nreturn stock(settings)"
+    write_main(folder, wrapped("app.make_drivers", "settings", moved))
     games = ("--count", "1", "--firmware", str(folder))
     assert games_in_process(*games, "--flame-pixels", "2").exit_code == 0
 
 
 def test_a_forks_warning_is_told(tmp_path):
-    folder = fork(tmp_path / "fork", on_leaving("import time; time.sleep_ms(10)"))
+    folder = fork(tmp_path / "fork", on_leaving("time.sleep_ms(10)"))
     said = games_in_process("--count", "1", "--firmware", str(folder)).output
     assert "warning, deadline: after the sample at" in said

@@ -19,8 +19,8 @@ from edgar_workshop.game.child import plan_motion, watch
 from edgar_workshop.game.rules import DRAGON
 from edgar_workshop.game.series import setups
 from edgar_workshop.game.whole_game import play_game
-from tests.support.forks import pretend_installed
-from tests.support.mutants import broken_sources, mutated
+from tests.support.forks import forked_sources, pretend_installed
+from tests.support.mutants import NEVER_WAKES, broken_sources
 from tests.support.tiers import count
 
 CAVE = load_cave()
@@ -137,7 +137,7 @@ def test_edgar_stays_awake_through_a_game_longer_than_his_idle_time(monkeypatch)
     ("fault", "sign"),
     [
         ("never lets go", "0 found and fire at rest, the plates say 0 found and dark"),
-        ("half the threshold", "3 found and fire at rest, the plates say 1 found and fire"),
+        ("half the threshold", "2 found and fire at rest, the plates say 1 found and fire"),
     ],
 )
 def test_a_wrong_flame_and_a_wrong_count_each_disagree(monkeypatch, fault, sign):
@@ -159,7 +159,6 @@ def test_with_breaks_in_which_he_sleeps_every_landing_is_still_right(monkeypatch
     series = setups(load_cave(), "light", ("memory", "memory"), count(6, 200), seed=1)
     series = [replace(setup, breaks=0.5) for setup in series]
     assert [result.problems for result in in_parallel(play_game, series)] == [[]] * len(series)
-    never_wakes = mutated("power.py", "if dragon.should_wake(second)", "if False")
-    pretend_installed(monkeypatch, never_wakes)
+    pretend_installed(monkeypatch, forked_sources(NEVER_WAKES))
     monkeypatch.setattr("edgar_workshop.game.whole_game.TURN_CAP", 30)
     assert play_game(series[0]).disagreements
