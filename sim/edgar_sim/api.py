@@ -263,9 +263,16 @@ def _readings(counts: int | Sequence[int]) -> Counts:
     )
 
 
-def replay(trace: str | Path, *, firmware: str | Path | None = None) -> list[Event]:
-    """The events that the firmware gives for a trace file."""
-    played = Replay(load_trace(Path(trace), _chosen(firmware)))
+def replay(
+    trace: str | Path,
+    *,
+    firmware: str | Path | None = None,
+    time: str | None = None,
+    signal: str | None = None,
+    rate_hz: float | None = None,
+) -> list[Event]:
+    """The events that the firmware gives for a log. The options are those of `edgar replay`."""
+    played = Replay(load_trace(Path(trace), _chosen(firmware), time, signal, rate_hz))
     events = list(played.events())
     raise_as_python_warning(played.probe.warnings)
     return events

@@ -7,7 +7,6 @@ import pytest
 from edgar_hardware import limits
 from edgar_hardware.errors import InputError
 from edgar_hardware.files.output import replacing
-from edgar_sim import replay
 from edgar_sim.cave.file import BUILT_IN_CAVE, load_cave
 from edgar_sim.scenario.file import load_scenario
 from edgar_sim.trace.file import load_trace
@@ -77,34 +76,28 @@ def test_traces_out_of_spreadsheets(load, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("time,value\n0,1\n", "no header with the columns t_ms and adc"),
-        ("Scope 1\nTime (s);Ch 1 (V)\n0;1,65\n", "are 'Time (s)', 'Ch 1 (V)', so rename"),
-        ("Time,Ch\n0,1.65\n", "multiply seconds by 1000 and volts by 1241"),
-        ("0,2048\n2,2048\n", "put the line t_ms,adc first"),
-        ("t_ms,adc\n0,1.65\n2,2.4\n", "look like volts"),
-        ("t_ms,adc\n0,1.650\n2,2.400\n", "not volts"),
-        ("t_ms,adc\n0,32768\n2,52000\n", "look like 16-bit counts"),
-        ("t_ms,adc\n", "no samples"),
+        ("time,value\n0,1\n", "Line 2 has the columns 1: '0', 2: '1'. Choose"),
+        ("Scope 1\nTime (s);Ch 1 (V)\n0;1,65\n", "Line 3 has the columns 1: '0', 2: '1,65'"),
+        ("t_ms,adc\n0,1.650\n2,2.400\n", "line 2: 1.65 is no reading of the ADC in counts"),
+        ("t_ms,adc\n0,32768\n2,52000\n", "--signal adc:UNIT"),
+        ("t_ms,adc\n", "no row of numbers"),
         ("t_ms,adc,ADC\n0,1,2\n", "two columns are named adc"),
-        ("t_ms,adc\n0,1\n2,5,2048\n", "line 3: 3 values under 2 column names"),
-        ("t_ms,adc,note\n0,1,\n2,5,2048,\n", "line 3: 4 values under 3 column names"),
-        ('t_ms,adc,x\n0,1,"a\nb"\n2,x,c\n', "line 4: adc: 'x'"),
+        ("t_ms,adc\n0,1\n2,5,2048\n", "line 3: 3 values in 2 columns"),
+        ("t_ms,adc,note\n0,1,\n2,5,2048,\n", "line 3: 4 values in 3 columns"),
+        ('t_ms,adc,x\n0,1,"a\nb"\n2,x,c\n4,1', "line 4: 'x'"),
         ('t_ms,adc,x\n0,1,"a\n2,1', "line 2: a quote swallows"),
-        ("t_ms,adc\n0,1\n2," + "1" * 70, "line 3: adc: '1111"),
-        ("t_ms,adc\n0,10\n2,y\n4,x\n6,1z\n", "line 3: adc: 'y'"),
-        ("t_ms;adc\n0;2.048\n", "line 2: adc: '2.048' is ambiguous"),
-        ("t_ms,adc\n0,2.000\n", "line 2: adc: '2.000' is ambiguous"),
-        ("t_ms;adc\n998;1\n1.000;1\n", "line 3: t_ms: '1.000' is ambiguous"),
-        ("t_ms;adc\n0,5;1\n1.5;1\n", "line 3: t_ms: '1.5' is not a plain number"),
-        ("t_ms,adc\n0,nan\n", "line 2: adc: 'nan'"),
-        ("t_ms,adc\ninf,1\n", "line 2: t_ms: 'inf'"),
-        ("t_ms,adc\n1e999,1\n", "line 2: t_ms: inf is no possible time"),
-        ("t_ms,adc\n0,1\n2\n", "line 3: adc: ''"),
-        ("t_ms,adc\n0,4096\n", "line 2: adc: 4096 is no 12-bit count"),
-        ("t_ms,adc\n0,-1\n", "no 12-bit count"),
-        ("t_ms,adc\n0,1.5\n", "no 12-bit count"),
-        ("t_ms,adc\n-2,1\n", "no possible time"),
-        ("t_ms,adc\n4,1\n\n2,1\n", "line 4: t_ms: 2 is earlier than the row before"),
+        ("t_ms,adc\n0,10\n2,y\n4,x\n6,1\n", "line 3: 'y'"),
+        ("t_ms,adc\n0,10\n" + "2,y\n" * 101, "line 3: 'y'"),
+        ("t_ms;adc\n0;2.048\n", "without thousands separators"),
+        ("t_ms;adc\n998;1\n1.000;1\n", "without thousands separators"),
+        ("t_ms;adc\n999.998;1\n" + "1.000.000;1\n" * 101, "without thousands separators"),
+        ("t_ms,adc\n0,1\n2,nan\n4,1", "line 3: 'nan'"),
+        ("t_ms,adc\n1e999,1\n", "line 2: inf ms is no possible time"),
+        ("t_ms,adc\n0,1\n2\n4,1", "line 3: ''"),
+        ("t_ms,adc\nn/a,1\n2,1", "line 2: 'n/a'"),
+        ("t_ms,adc\n0,4096\n", "line 2: 4096 is no reading"),
+        ("t_ms,adc\n0,-1\n", "line 2: -1 is no reading"),
+        ("t_ms,adc\n4,1\n\n2,1\n", "line 4: 2 ms is earlier than the row before"),
         ("t_ms,adc\n0,1\n31536000000,1\n", "past the limit of 48 hours"),
         ('t_ms,adc,x\n0,1,"a\n2,1,b\n4,1,c\n', "line 2: a quote swallows"),
         ("t_ms,adc,edgar_settings\n0,1,\n", "settings are lost"),
@@ -130,34 +123,6 @@ def test_numbers_of_every_shape_in_one_column_keep_their_values(load, mark, grou
     ]
 
 
-def trace_of(folder, gap, rows, magnet_rows):
-    lines = (f"{row * gap:.4f},{3300 if row in magnet_rows else 2048}" for row in range(rows))
-    (folder / "log.csv").write_text("\n".join(["t_ms,adc", *lines]))
-    return folder / "log.csv"
-
-
-@pytest.mark.parametrize(
-    ("rows", "magnet_rows"), [(101, range(0)), (101, range(30, 60)), (15_000, range(7000, 7050))]
-)
-def test_times_in_seconds_are_not_taken_for_no_magnet(tmp_path, rows, magnet_rows):
-    with pytest.raises(InputError, match=r"look like seconds, with 0\.02 between"):
-        replay(trace_of(tmp_path, 0.02, rows, magnet_rows))
-
-
-def test_whole_seconds_are_not_taken_for_no_magnet_either(tmp_path):
-    rows = (f"{row // 500},{3300 if 600 < row < 900 else 2048}\n" for row in range(1500))
-    (tmp_path / "seconds.csv").write_text("t_ms,adc\n" + "".join(rows))
-    with pytest.raises(InputError, match="look like seconds"):
-        replay(tmp_path / "seconds.csv")
-
-
-@pytest.mark.parametrize("magnet_rows", [range(0), range(500, 1000)])
-def test_a_fast_loggers_milliseconds_are_replayed_with_a_warning(tmp_path, magnet_rows):
-    with pytest.warns(UserWarning, match="look like seconds"):
-        events = replay(trace_of(tmp_path, 0.1, 2000, magnet_rows))
-    assert [event for _, event in events].count("magnet_found") == bool(magnet_rows)
-
-
 def test_a_trace_of_too_many_cells_is_refused(load):
     with pytest.raises(InputError, match="limit of 12000000 cells"):
         load("trace", "t_ms,adc\n0,1" + "\n" * limits.TRACE_CELLS)
@@ -177,21 +142,22 @@ def test_empty_and_binary_files(load, kind, content, message):
     ("text", "message"),
     [
         ("#" * limits.TOML_BYTES + "\n", "larger than the limit"),
-        ("steps = " + "[" * 100_000, "nested deeper"),
-        ("a" + ".a" * 100_000 + " = 1", "nested deeper"),
+        ("steps = " + "[" * 100_000, "nested too deeply"),
+        ("a" + ".a.'b'" * 100_000 + " = 1", "nested too deeply"),
         ("steps = [" + "{}," * (limits.STEPS + 1) + "]", "more than the limit of 25000"),
-        ("steps = [{ wait_ms = " + "9" * 5000 + " }]", "limit is 100 digits.*48 hours"),
-        ("\ngap_mm = 0x" + "F" * 5000, "line 2: this number is absurdly long"),
-        ("steps = [" + "1," * limits.TOML_MARKS + "]", "limit of 200000 of the marks"),
+        ("steps = [{ wait_ms = " + "9" * 5000 + " }]", "thousands of digits"),
+        ("steps = [{ wait_ms = 0x" + "F" * 5000 + " }]", "thousands of digits|48 hours"),
+        ("steps = []\ngap_mm = 0x" + "F" * 5000, "gap_mm: a number of thousands of digits"),
+        ("steps = []\nformat = 0x" + "F" * 5000, "thousands of digits"),
         ('side = "' + '\\"' * 500_000, "Unterminated string"),
         ("steps = [\n{ wait_ms = 1 },\n", "at line 2, the end"),
         ('["line 9"]\n["line 9"]', "at line 2"),
         ("wind_mm_s = 3\nformat = 2", "reads format 1, not 2"),
         ("gap_mm = 4,5", "write decimals with a point"),
         ("side = “dark”", "curly quotes"),
-        ("Höhlensee = { at_mm = [0, 0] }", "key 'Höhlensee' needs quotes"),
-        ("a = { b = 'ü', c.big lake = 1 }", "key 'big lake' needs quotes"),
-        ("[fields.Ärger] # ö", "key 'Ärger' needs quotes"),
+        ("Höhlensee = { at_mm = [0, 0] }", "quotes around a key"),
+        ("a = { b = 'ü', c.big lake = 1 }", "quotes around a key"),
+        ("[fields.Ärger] # ö", "quotes around a key"),
         ('"Höhlensee" = [1 2]', "check the quotes, commas"),
     ],
     ids=lambda value: value[:20],

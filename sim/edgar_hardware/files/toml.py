@@ -23,14 +23,20 @@ from edgar_hardware.files.text import read_text
 
 FORMAT_VERSION = 1
 
-# Closing quotes are optional, or a string that lacks one would be scanned again and again.
-_STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#.*""")
-_MARKS = "[{,=."
-_LONG_DOTTED_KEY = re.compile(rf"(?:\.[\w\- \t]*+){{{limits.NESTING}}}")
-_OVERLONG_NUMBER = re.compile(rf"(?:0[xob]\w|(?<![\w.])\d)\w{{{limits.NUMBER_DIGITS}}}")
-_BRACKET = re.compile(r"[\[\]{}]")
-_KEY = re.compile(r"(?:^|[{,])([^=\[\]{},]++)=|^\s*+\[++([^=\[\]{},]++)\]\s*+\]?\s*+$")
-_BARE_KEY = re.compile(r"[A-Za-z0-9_-]*")
+# tomllib's time and memory grow with the square of a key's parts: 100,000 would take all there is.
+_ENDLESS_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}"""
+)
+# By a pattern in the line that tomllib refuses.
+_REMEDIES = {
+    "[“”„‘’]": 'replace the curly quotes with straight ones (")',  # noqa: RUF001 - the very fault
+    r"=\s*-?\d+,\d": "write decimals with a point, as in 4.5",
+    r"\b(True|False|TRUE|FALSE)\b": "write true and false in lower case",
+    r"(^|[\[{,])[\w .-]*([^\0-\x7f]|[a-z] [a-z])[\w .-]*[=\]]": (
+        "put quotes around a key that has more than A to Z, digits, - and _"
+    ),
+    "": "check the quotes, commas and brackets there",
+}
 _ERROR_MESSAGES = {
     "missing": "this is required; add it",
     "dict_type": "should be a table, such as { key = 1 }",
@@ -78,7 +84,8 @@ def keyword(*choices: str) -> BeforeValidator:
 def _known_format(version: int) -> int:
     if version != FORMAT_VERSION:
         raise InputError(
-            f"this edgar reads format {FORMAT_VERSION}, not {version}; upgrade edgar or correct it"
+            f"this edgar reads format {FORMAT_VERSION}, not {quoted(version)}; "
+            "upgrade edgar or correct it"
         )
     return version
 
@@ -96,29 +103,16 @@ TableT = TypeVar("TableT", bound=Section)
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, limits.TOML_BYTES)
-    bare_text = _STRING_OR_COMMENT.sub("", text)
-    if sum(map(bare_text.count, _MARKS)) > limits.TOML_MARKS:
-        raise InputError(
-            f"{path}: more than the limit of {limits.TOML_MARKS} of the marks {' '.join(_MARKS)}; "
-            "split or shorten it"
-        )
-    if _too_deep(bare_text):
-        raise InputError(
-            f"{path}: nested deeper than the limit of {limits.NESTING}; check brackets and dots"
-        )
-    if overlong := _OVERLONG_NUMBER.search(bare_text):
-        line = bare_text.count("\n", 0, overlong.start()) + 1
-        raise InputError(
-            f"{path}: line {line}: this number is absurdly long; the limit is "
-            f"{limits.NUMBER_DIGITS} digits, and for a run {limits.SIMULATED_MS} ms "
-            f"({limits.SIMULATED_MS // 3_600_000} hours); correct it"
-        )
+    if _ENDLESS_KEY.search(text):
+        raise InputError(f"{path}: a key is nested too deeply; check the dots")
     try:
         data = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        last_line = text.rstrip().count("\n") + 1
-        cause = str(error).replace("(at end of document)", f"(at line {last_line}, the end)")
-        raise InputError(f"{path}: not valid TOML: {cause}; {_toml_remedy(text, cause)}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {_with_remedy(str(error), text)}") from None
+    except RecursionError:
+        raise InputError(f"{path}: a value is nested too deeply; check the brackets") from None
+    except ValueError:
+        raise InputError(f"{path}: a number has thousands of digits; correct it") from None
     # Check the version first: a later format may have keys that this one lacks.
     if type(data.get("format")) is int:
         with prefix_errors(f"{path}: format"):
@@ -133,32 +127,13 @@ def check_section(kind: type[TableT], data: Any) -> TableT:
         raise InputError(_explain(error.errors()[0])) from None
 
 
-def _too_deep(bare_text: str) -> bool:
-    depth = 0
-    for bracket in _BRACKET.findall(bare_text):
-        depth = depth + 1 if bracket in "[{" else max(0, depth - 1)
-        if depth > limits.NESTING:
-            return True
-    return _LONG_DOTTED_KEY.search(bare_text) is not None
-
-
-def _toml_remedy(text: str, cause: str) -> str:
-    place = re.search(r"\(at line (\d+), [\w ]+\)$", cause)
-    line = text.split("\n")[int(place[1]) - 1] if place else ""
-    if re.search("[“”„‘’]", line):  # noqa: RUF001 - these very quotes are the fault
-        return 'replace the curly quotes with straight ones (")'
-    if re.search(r"=\s*-?\d+,\d", line):
-        return "write decimals with a point, as in 4.5"
-    if re.search(r"\b(True|False|TRUE|FALSE)\b", line):
-        return "write true and false in lower case"
-    for dotted in _KEY.findall(_STRING_OR_COMMENT.sub("", line)):
-        for key in map(str.strip, "".join(dotted).split(".")):
-            if not _BARE_KEY.fullmatch(key):
-                return (
-                    f"the key {quoted(key)} needs quotes around it, as does any "
-                    "with more than A to Z, digits, - and _"
-                )
-    return "check the quotes, commas and brackets there"
+def _with_remedy(cause: str, text: str) -> str:
+    lines = text.rstrip().split("\n")
+    cause = cause.replace("(at end of document)", f"(at line {len(lines)}, the end)")
+    number = int(re.findall(r"\(at line (\d+)", cause)[-1])
+    line = lines[min(number, len(lines)) - 1][:200]
+    remedy = next(remedy for slip, remedy in _REMEDIES.items() if re.search(slip, line))
+    return f"{cause}; {remedy}"
 
 
 def _explain(error: ErrorDetails) -> str:

@@ -1,11 +1,10 @@
-"""Read trace files."""
+"""Read a trace of ours, or any other log of the sensor."""
 
-import csv
-import re
+import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import takewhile
-from operator import indexOf
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,15 +19,26 @@ from edgar_hardware.trace import COUNTS, ON_USB, SETTINGS, TIME
 from edgar_sim.harness.target import Conditions
 from edgar_sim.physics.field import Floats
 from edgar_sim.physics.sensor import Counts
-from edgar_sim.trace.columns import PADDING, Column, parse_numbers, read_columns
+from edgar_sim.trace.table import Layout, Log, Table
 
-_DELIMITERS = ",;\t|"
-_HEADER_WITHIN_LINES = 50
-_LONGEST_HEADER = 10_000
+MS_PER_UNIT = {"us": 0.001, "ms": 1.0, "s": 1000.0}
+COUNTS_PER_UNIT = {
+    "counts": 1.0,
+    "u10": 4.0,
+    "u16": 1 / 16,
+    "mV": ADC_CODES / SUPPLY_V / 1000,
+    "V": ADC_CODES / SUPPLY_V,
+}
+
 _LATEST_MS = 1e13  # a Unix time in milliseconds still fits
-_ROW_OF_NUMBERS = re.compile(r'[\s"]*[-+.]?\d.*[,;\t|][\s"]*[-+.]?\d')
-_HOLDS_A_NUMBER = re.compile(r'[,;\t|][\s"]*[-+.]?\d[\d.eE+-]*[\s"]*([,;\t|]|$)')  # as units do
-_SCOPE_HEADER = re.compile(r"\bstart\W+increment\b", re.I)
+_BEYOND_THE_RAILS_V = 0.3  # a scope may read a little more than the ADC can
+
+
+class Choice(NamedTuple):
+    """A column, and its unit if the user has stated one."""
+
+    column: str
+    unit: str | None = None
 
 
 @dataclass(frozen=True)
@@ -37,127 +47,133 @@ class Trace:
     times_ms: Floats
     counts: Counts
     conditions: Conditions
+    time: Choice
+    signal: Choice
+    is_recording: bool  # by `edgar`, so its units are beyond doubt
 
 
-def load_trace(path: Path, firmware: Firmware | None = None) -> Trace:
+def load_trace(
+    path: Path,
+    firmware: Firmware | None = None,
+    time: str | None = None,
+    signal: str | None = None,
+    rate_hz: float | None = None,
+) -> Trace:
+    """`time` and `signal` are COLUMN[:UNIT]. `rate_hz` takes the place of `time`."""
+    if rate_hz is not None and (time is not None or not 0 < rate_hz < math.inf):
+        raise InputError("--rate-hz takes the place of --time, and is a number above 0")
     conditions = Conditions(firmware=firmware or load_firmware())
+    time_choice = Choice("", "ms") if rate_hz else _choice(time or TIME, MS_PER_UNIT)
     text = read_text(path, limits.TRACE_BYTES)
     with prefix_errors(path):
-        header_line, delimiter, header = _find_header(text)
-        names = [name for name in (TIME, COUNTS, SETTINGS) if name in header]
-        places = {name: header.index(name) for name in names}
-        columns = read_columns(text, header_line, delimiter, len(header), places)
-        del text  # a long trace is large
-        times_ms = parse_numbers(columns[TIME], delimiter)
-        counts = parse_numbers(columns[COUNTS], delimiter, whole=True)
-        _check_values(times_ms, counts, columns)
-        if SETTINGS in columns:
-            conditions = _as_recorded(columns[SETTINGS], conditions)
-    return Trace(path.name, times_ms, _as_counts(counts), conditions)
+        log = Log(text)
+        signal_choice = _choice(signal or _default_signal(log, rate_hz), COUNTS_PER_UNIT)
+        columns = [signal_choice.column] if rate_hz else [signal_choice.column, time_choice.column]
+        layout = _find(log, columns)
+        is_recording = SETTINGS in layout.header
+        table = log.read(layout, layout.header.index(SETTINGS) if is_recording else None)
+        del text, log  # a long trace is large
+        counts = _counts(table, signal_choice)
+        times_ms = _times_ms(table, time_choice, rate_hz)
+        if is_recording:
+            conditions = _as_recorded(table.notes, conditions)
+    return Trace(path.name, times_ms, counts, conditions, time_choice, signal_choice, is_recording)
 
 
-def _find_header(text: str) -> tuple[int, str, list[str]]:
-    top = text[: _HEADER_WITHIN_LINES * _LONGEST_HEADER].split("\n")[:_HEADER_WITHIN_LINES]
-    for number, line in enumerate(top, 1):
-        for delimiter in _DELIMITERS:
-            row = csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True)
-            cells = [cell.strip(PADDING).casefold() for cell in next(row)]
-            if TIME in cells and COUNTS in cells:
-                for name in (TIME, COUNTS, SETTINGS):
-                    if cells.count(name) > 1:
-                        raise InputError(f"line {number}: two columns are named {name}; keep one")
-                return number, delimiter, cells
-    raise InputError(
-        f"no header with the columns {TIME} and {COUNTS} above the samples; {_header_remedy(top)}. "
-        f"{TIME} holds milliseconds, and {COUNTS} 12-bit counts: multiply seconds by 1000 and "
-        f"volts by {ADC_CODES / SUPPLY_V:.0f}, divide 16-bit counts by 16, and round the counts"
-    )
+def _choice(option: str, units: Collection[str]) -> Choice:
+    column, _, suffix = option.rpartition(":")
+    for unit in units:
+        if column and suffix.strip().casefold() == unit.casefold():
+            return Choice(column.strip(), unit)
+    return Choice(option.strip())
 
 
-def _header_remedy(top: list[str]) -> str:
-    above = takewhile(lambda line: not _ROW_OF_NUMBERS.match(line), top)
-    headers = [line for line in above if re.search(r"[^\W\d]", line)]
-    if not headers:
-        return f"put the line {TIME},{COUNTS} first"
-    if _SCOPE_HEADER.search(headers[0]):
-        return (
-            f"it has no time column, only a start and an increment, so add the column {TIME}, with "
-            f"the row's number times the increment, and name the sensor's column {COUNTS}"
+def _default_signal(log: Log, rate_hz: float | None) -> str:
+    """A log without times often has just one column of numbers."""
+    if rate_hz and len(log.numeric_places) == 1 and not log.find([COUNTS]):
+        return str(log.numeric_places[0] + 1)
+    return COUNTS
+
+
+def _find(log: Log, columns: list[str]) -> Layout:
+    layout = log.find(columns)
+    if layout is None or len(set(layout.places)) < len(columns):
+        raise InputError(
+            f"found no rows of numbers under {' and '.join(map(quoted, reversed(columns)))}. "
+            f"{log.example()}. Choose the columns by name or number: "
+            f"--time COLUMN:UNIT ({', '.join(MS_PER_UNIT)}), or --rate-hz N if there are no times, "
+            f"and --signal COLUMN:UNIT ({', '.join(COUNTS_PER_UNIT)})"
         )
-    line = next((line for line in reversed(headers) if not _HOLDS_A_NUMBER.search(line)), None)
-    line = (line or headers[-1])[:_LONGEST_HEADER]
-    delimiter = max(_DELIMITERS, key=line.count)
-    names = [quoted(name.strip(PADDING)) for name in next(csv.reader([line], delimiter=delimiter))]
-    found = ", ".join(names[:8]) + ", ..." * (len(names) > 8)
-    return f"its columns are {found}, so rename those of the time and of the sensor"
+    return layout
 
 
-def _as_counts(numbers: Floats) -> Counts:
-    with np.errstate(invalid="ignore"):  # those out of range are refused
-        return numbers.astype(np.uint16)
+def _refuse(table: Table, wrong: NDArray[np.bool_], values: Floats, problem: str) -> None:
+    if wrong.any():
+        row = int(wrong.argmax())
+        raise InputError(f"line {table.lines[row]}: {values[row]:.15g} {problem}")
 
 
-def _counts_remedy(counts: Floats) -> str:
-    if counts.min() >= -0.5 and counts.max() <= 5.5:
-        return f"these look like volts, so multiply them by {ADC_CODES / SUPPLY_V:.0f} and round"
-    if ADC_CODES <= np.median(counts[:: len(counts) // 1000 + 1]) < 1 << 16:
-        return "these look like 16-bit counts, so divide them by 16 and round down"
-    return "use whole numbers from 0 to 4095 (read_u16() >> 4)"
-
-
-def _check_values(times_ms: Floats, counts: Floats, columns: dict[str, Column]) -> None:
-    def refuse(wrong: NDArray[np.bool_], name: str, values: Floats, problem: str) -> None:
-        if wrong.any():
-            row = int(wrong.argmax())
-            raise columns[name].refusal(row, f"{values[row]:.15g} {problem}")
-
-    refuse(
-        (counts < 0) | (counts >= ADC_CODES) | (counts != _as_counts(counts)),
-        COUNTS,
-        counts,
-        f"is no 12-bit count; {_counts_remedy(counts)}",
+def _counts(table: Table, signal: Choice) -> Counts:
+    unit = signal.unit or "counts"
+    values, factor = np.frombuffer(table.columns[0]), COUNTS_PER_UNIT[unit]
+    is_voltage = unit.endswith("V")
+    beyond = _BEYOND_THE_RAILS_V * COUNTS_PER_UNIT["V"] if is_voltage else 0
+    wrong = (values < -beyond / factor) | (values >= (ADC_CODES + beyond) / factor)
+    if not is_voltage:
+        wrong |= values != np.floor(values)
+    _refuse(
+        table,
+        wrong,
+        values,
+        f"is no reading of the ADC in {unit}; state the unit with --signal {signal.column}:UNIT "
+        f"({', '.join(COUNTS_PER_UNIT)}), and save numbers without thousands separators",
     )
-    refuse(
-        (times_ms < 0) | (times_ms > _LATEST_MS),
-        TIME,
-        times_ms,
-        "is no possible time; count milliseconds from 0",
-    )
-    refuse(
+    values *= factor  # in place, since a long trace is large
+    values += 0.5 if is_voltage else 0
+    return values.clip(0, ADC_CODES - 1, out=values).astype(np.uint16)
+
+
+def _times_ms(table: Table, time: Choice, rate_hz: float | None) -> Floats:
+    if rate_hz:
+        times_ms = np.arange(len(table.lines), dtype=np.float64) * 1000 / rate_hz
+    else:
+        times_ms = np.frombuffer(table.columns[1])
+        times_ms *= MS_PER_UNIT[time.unit or "ms"]
+    check_unit = "check the unit of --time, or --rate-hz"
+    impossible = (times_ms < -_LATEST_MS) | (times_ms > _LATEST_MS)
+    _refuse(table, impossible, times_ms, f"ms is no possible time; {check_unit}")
+    _refuse(
+        table,
         np.concatenate([[False], times_ms[1:] < times_ms[:-1]]),
-        TIME,
         times_ms,
-        "is earlier than the row before: time runs backwards; sort the rows by time",
+        "ms is earlier than the row before; sort the rows by time, and save numbers without "
+        "thousands separators",
     )
-    refuse(
+    _refuse(
+        table,
         times_ms > times_ms[0] + limits.SIMULATED_MS,
-        TIME,
         times_ms,
-        f"lies past the limit of {limits.SIMULATED_MS // 3_600_000} hours; shorten the trace",
+        f"ms lies past the limit of {limits.SIMULATED_MS // 3_600_000} hours; shorten the log, "
+        f"or {check_unit}",
     )
+    return times_ms
 
 
-def _as_recorded(column: Column, plain: Conditions) -> Conditions:
-    first_rows: dict[str, int] = {}
-    for cell in dict.fromkeys(column.cells):  # a note that was filled down the column is read once
-        note = cell.strip(PADDING).casefold()
-        if note and note not in first_rows:
-            row = indexOf(column.cells, cell)
-            if first_rows:
-                raise column.refusal(
-                    row,
-                    f"{quoted(note)} differs from line {column.lines[min(first_rows.values())]}; "
-                    "a trace has one set of settings, so split the file",
-                )
-            first_rows[note] = row
-    if not first_rows:
+def _as_recorded(notes: dict[str, int], plain: Conditions) -> Conditions:
+    lines = {note.casefold(): line for note, line in notes.items() if note}
+    if not lines:
         raise InputError(
             f"the column {SETTINGS} is empty, so the dragon's settings are lost; copy them back "
             "from the first recorded row, or delete the column to use the defaults"
         )
-    ((note, row),) = first_rows.items()
+    (note, line), *others = lines.items()
+    if others:
+        raise InputError(
+            f"line {others[0][1]}: {SETTINGS}: {quoted(others[0][0])} differs from line {line}; "
+            "a trace has one set of settings, so split the file"
+        )
     words = note.split()
-    with prefix_errors(f"line {column.lines[row]}: {SETTINGS}"):
+    with prefix_errors(f"line {line}: {SETTINGS}"):
         changed = parse_assignments((word for word in words if word != ON_USB), plain.schema)
         return replace(
             plain, settings=check_settings(changed, schema=plain.schema), usb_power=ON_USB in words

@@ -2,7 +2,6 @@
 
 import socket
 import subprocess
-import sys
 import threading
 from contextlib import contextmanager, suppress
 from types import SimpleNamespace
@@ -11,14 +10,12 @@ import pytest
 import serial
 from serial import rfc2217
 
-from edgar_hardware.errors import EdgarWarning
-from edgar_sim import InputError, replay
 from tests.support.cli import edgar, edgar_json
 from tests.support.emulated import emulated_dragon
 from tests.support.forks import PRINTS_FOUND, fork
 from tests.support.live import live_model
 from tests.support.runtime import runtime_path
-from tests.support.tiers import count, program
+from tests.support.tiers import program
 
 PASS = 'steps = [{ switch = "on" }, { wait_ms = 250 }, { slide = ["D5"] }, { expect = "fire" }]'
 
@@ -91,46 +88,3 @@ def test_sigrok_reads_every_sample_of_the_vcd(tmp_path):
     flame = [row[0 if len(row) == 1 else 2] for row in rows]
     (lit_ms,) = (each["t_ms"] for each in report["events"] if each["event"] == "flame_on")
     assert (len(flame), flame.index("1")) == (report["duration_ms"], lit_ms)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("CH1,CH2,Start,Increment,\nVolt,Volt,-1.2e-01,4.0e-03\n1.6,0.0,\n", "no time column"),
-        ("X,CH1,Start,Increment,\nSequence,Volt,-1.2e-01,4.0e-03\n0,1.6,\n", "no time column"),
-        ("t_ms,adc\n0,0\n0.002,1\n0.004,0\n", "logic levels"),
-        ("t_ms,adc\n0,1\n200,0\n400,1\n", "logic levels"),
-    ],
-)
-def test_another_instruments_log_is_named_for_what_it_is(tmp_path, text, message):
-    (tmp_path / "log.csv").write_text(text)
-    with pytest.raises(InputError, match=message):
-        replay(tmp_path / "log.csv")
-
-
-@pytest.mark.slow
-def test_a_log_of_ten_bits_draws_a_warning(tmp_path):
-    log = tmp_path / "log.csv"
-    log.write_text("t_ms,adc\n0,511\n100,820\n200,511\n")
-    with pytest.warns(EdgarWarning, match="never comes near his zero"):
-        replay(log)
-    (report,) = edgar_json("replay", log, "--strict", exits=1)
-    assert (report["ok"], [each["kind"] for each in report["warnings"]]) == (False, ["scale"])
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-def test_the_replay_of_two_hours_stays_under_200_mb(tmp_path):
-    """CI replays a tenth, which may take a tenth of what is left beside the program itself."""
-    share = count(0.1, 1)
-    script = "import edgar_sim, sys; edgar_sim.replay(sys.argv[1])"
-    script += "; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-
-    def peak_mb(length_ms):
-        with (tmp_path / "log.csv").open("w") as file:
-            file.write("t_ms,adc,edgar_settings\n0,2048,usb_power\n")
-            file.writelines(f"{t_ms},{2040 + t_ms % 17},\n" for t_ms in range(2, length_ms, 2))
-        return int(subprocess.check_output([sys.executable, "-c", script, file.name])) / 1000
-
-    base_mb = peak_mb(1000)
-    assert peak_mb(int(7_200_000 * share)) - base_mb < (200 - base_mb) * share

@@ -15,18 +15,35 @@ if TYPE_CHECKING:
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="TRACE", help="A CSV file of t_ms and adc.")],
+    file: Annotated[Path, typer.Argument(metavar="LOG", help="A trace, or any log of numbers.")],
+    time: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN:UNIT",
+            help="A name, or a number from 1; the unit is us, ms or s. Else t_ms:ms.",
+        ),
+    ] = None,
+    signal: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN:UNIT",
+            help="The sensor's column; the unit is counts, u10, u16, mV or V. Else adc:counts.",
+        ),
+    ] = None,
+    rate_hz: Annotated[
+        float | None, typer.Option(metavar="N", help="Rows a second, in place of --time.")
+    ] = None,
     as_json: AsJson = False,
     firmware: FirmwareFolder = None,
     strict: Strict = False,
 ) -> None:
-    """Feed a recorded trace to the firmware."""
+    """Feed a log of the sensor to the firmware."""
     from edgar_hardware.firmware import load_firmware
     from edgar_host.testing.exports.terminal import stream_replay, tell_warnings
     from edgar_sim.trace.file import load_trace
     from edgar_sim.trace.replay import Replay
 
-    replay = Replay(load_trace(file, load_firmware(firmware)))
+    replay = Replay(load_trace(file, load_firmware(firmware), time, signal, rate_hz))
 
     def report() -> "Report":
         return replay.report().strict() if strict else replay.report()
