@@ -57,11 +57,21 @@ def load_firmware(folder: str | Path | None = None) -> Firmware:
             raise InputError(f"{folder}: {cause}; {_LAYOUT}")
         if (root / "boot.py").exists():
             raise InputError(f"{folder}: boot.py is not supported; move its lines into {MAIN_FILE}")
-        return _read(contents_of(root))
+        return _unless_too_old(_read(contents_of(root)), folder)
     except OSError as error:
         raise InputError(
             f"{error.filename}: cannot read it ({error.strerror}); check its permissions"
         ) from None
+
+
+def _unless_too_old(firmware: Firmware, folder: str | Path) -> Firmware:
+    """No firmware before c97c18b logs the event `learned`."""
+    if firmware.event_names and "learned" not in firmware.event_names.values():
+        raise InputError(
+            f"{folder}: this is a fork of a firmware that is too old for these tools; "
+            "make your changes again in a copy of this version's firmware/"
+        )
+    return firmware
 
 
 def firmware_sources() -> dict[str, bytes]:

@@ -80,8 +80,7 @@ def estimated():
     row(
         "against the core left at 125 MHz", hours_of_play() / hours_of_play(True), "×", at_least=1.6
     )
-    row("sleep on two AAA cells", hours_asleep(sensor_power_pin=None), "h")
-    row("the same on stripboard, which switches the sensor off", hours_asleep(), "h")
+    row("sleep on two AAA cells", hours_asleep(), "h")
 
 
 if __name__ == "__main__":

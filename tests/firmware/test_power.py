@@ -55,7 +55,7 @@ def test_he_sleeps_ten_minutes_after_the_last_magnet_event_with_everything_off()
     )
     assert outputs_low(dragon)
     dragon.wait(5)  # between two polls
-    assert not target_of(dragon).circuit.sensor_powered
+    assert dragon.pin(22) == 1  # sensor_power_pin, for a circuit that has a switch there
 
 
 @pytest.mark.parametrize("phase_ms", range(0, 260, 23))
@@ -141,9 +141,9 @@ def test_the_estimate_agrees_with_a_sum_by_hand():
     least_hours, most_hours = hours_of_play(figure="battery_hours_range")
     assert least_hours == pytest.approx(1900 / (55 + sensor_mw + flame_mw), rel=0.02)
     assert most_hours == hours_of_play()
-    poll_mw = (3 * 29.5 + sensor_mw) / 10  # a millisecond in every ten
+    poll_mw = 3 * 29.5 / 10  # a millisecond in every ten
     assert hours_asleep() == pytest.approx(hours_asleep(NORTH))
-    assert hours_asleep() == pytest.approx(1900 / (7.5 * 0.9 + poll_mw), rel=0.02)
+    assert hours_asleep() == pytest.approx(1900 / (7.5 * 0.9 + poll_mw + sensor_mw), rel=0.02)
 
 
 @pytest.mark.parametrize("blip", [0, QUIET])

@@ -6,20 +6,17 @@ import numpy as np
 import pytest
 
 from edgar_hardware.circuits.dragon import DRAGON, FLAME_MA, with_extras
-from edgar_hardware.circuits.netlist import capacitor, resistor
-from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V
+from edgar_hardware.circuits.netlist import resistor
+from edgar_hardware.rp2040 import SUPPLY_V
 from edgar_hardware.sensors import DRV5055A2
 from edgar_hardware.supply import REFERENCE_GAIN
 from edgar_sim.harness import energy
-from edgar_sim.physics.build import Build
 from edgar_sim.physics.envelope import ADC_GAIN
-from edgar_sim.physics.sensor import HallSensor
-from tests.support.spice import STRIPBOARD, gpio, simulate
+from tests.support.spice import gpio, simulate
 
 pytestmark = pytest.mark.slow
 
 RAIL = f"V33 V33 0 {SUPPLY_V}"
-SENSOR_ON = gpio("GATE", 0)  # leads nowhere but on the stripboard
 PIN_STRAY = "Cstray ADC 0 20p"  # the ADC's pin and its wire; estimated
 IDLE = [gpio("FLAME", 0), gpio("SOUND", 0)]
 USB = ["Vusb VBUS 0 5.25", "Dpico VBUS VSYS schottky", "Rload VSYS 0 200"]
@@ -32,13 +29,13 @@ def cells_at(volts):
 
 
 def flame_ma(**conditions):
-    bench = [RAIL, SENSOR_ON, gpio("FLAME", SUPPLY_V), gpio("SOUND", 0)]
+    bench = [RAIL, gpio("FLAME", SUPPLY_V), gpio("SOUND", 0)]
     return simulate(DRAGON, bench, ma="-1000 * i(VFLAME)", **conditions)["ma"]
 
 
 def test_a_measurement_that_fails_is_an_error():
     with pytest.raises(AssertionError, match="did not measure"):
-        simulate(DRAGON, [RAIL, SENSOR_ON, *IDLE], "tran 10u 1m", never="when v(ADC)=9")
+        simulate(DRAGON, [RAIL, *IDLE], "tran 10u 1m", never="when v(ADC)=9")
 
 
 @pytest.mark.parametrize("led_v", [1.8, 2.1])
@@ -53,7 +50,7 @@ def test_the_battery_estimate_has_the_flames_current():
 
 def test_the_battery_estimate_has_the_piezos_current():
     tone = gpio("SOUND", f"PULSE(0 {SUPPLY_V} 0 10n 10n 125u 250u)")
-    bench = [RAIL, SENSOR_ON, gpio("FLAME", 0), tone, "Bout out_ma 0 V=max(-1000*i(VSOUND),0)"]
+    bench = [RAIL, gpio("FLAME", 0), tone, "Bout out_ma 0 V=max(-1000*i(VSOUND),0)"]
     found = simulate(
         DRAGON, bench, "tran 0.2u 1m", mean_ma="avg v(out_ma)", peak_ma="max v(out_ma)"
     )
@@ -64,77 +61,41 @@ def test_the_battery_estimate_has_the_piezos_current():
 def with_loose_wire(netlist, **measures):
     """The sensor's output comes off after 1 ms."""
     wire = ["Swire LEG OUT whole 0 contact", "Vwhole whole 0 PWL(0 1 1m 1 1.001m 0)"]
-    bench = [RAIL, SENSOR_ON, *IDLE, PIN_STRAY, *wire]
+    bench = [RAIL, *IDLE, PIN_STRAY, *wire]
     return simulate(netlist.rewired("U1", "OUT", "LEG"), bench, "tran 2u 6m", **measures)
 
 
-def test_the_models_loose_wire_decays_as_on_the_stripboard():
-    after_ms = [0.1, 0.2, 0.4, 0.8]
-    volts = with_loose_wire(
-        STRIPBOARD, **{f"at{n}": f"find v(ADC) at={1 + ms}m" for n, ms in enumerate(after_ms)}
-    )
-    sensor = HallSensor(Build(), seed=0)
-    sensor.set_fault("sensor-open", 0)
-    modelled = sensor.read(np.array(after_ms), 0) * (SUPPLY_V / ADC_CODES)
-    assert list(volts.values()) == pytest.approx(list(modelled), abs=0.02)
-
-
-@pytest.mark.parametrize(
-    ("netlist", "samples"),
-    [(DRAGON, 0), (STRIPBOARD, 0), (DRAGON.with_part(capacitor("C1", 4.7e-9, "ADC", "AGND")), 2)],
-    ids=["as built", "on stripboard", "with too large a capacitor"],
-)
-def test_a_loose_wire_looks_like_a_magnet_for_less_than_a_sample_period(netlist, samples):
+def test_a_loose_wire_reads_0_v_long_before_the_next_sample():
     span = "trig v(ADC) val=1.41 fall=1 targ v(ADC) val=0.1 fall=1"
-    assert with_loose_wire(netlist, seconds=span)["seconds"] // 1e-3 == samples
-
-
-def test_the_stripboards_mosfet_switches_the_sensor_within_the_firmwares_millisecond():
-    gate = gpio("GATE", f"PULSE({SUPPLY_V} 0 0.1m 10n 10n 1m 9)")
-    found = simulate(
-        STRIPBOARD,
-        [RAIL, gate, *IDLE],
-        "tran 0.2u 3m",
-        settles_s=f"trig at=0.1m targ v(ADC) val={0.49 * SUPPLY_V} rise=1",
-        on_v="find v(VCC) at=1m",
-        on_amps="find i(V33) at=1m",
-        off_amps="find i(V33) at=2.9m",
-    )
-    assert found["settles_s"] < 1e-4
-    assert found["on_v"] > SUPPLY_V - 0.01
-    assert -1000 * found["on_amps"] * MW_PER_MA == pytest.approx(
-        energy.sensor_mw(DRV5055A2), rel=0.01
-    )
-    assert abs(found["off_amps"]) < 1e-6
+    assert with_loose_wire(DRAGON, seconds=span)["seconds"] < 1e-4
 
 
 def test_the_pico_still_runs_at_the_cells_end_with_everything_on():
     """At 1.1 V a cell, where an alkaline one is nearly empty."""
     watts = (energy.core_mw(48_000_000) + energy.sensor_mw(DRV5055A2) + energy.FLAME_MW) / 1000
     load = f"Bload VSYS 0 I={watts}/max(v(VSYS),1)"
-    found = simulate(cells_at(2.2), [RAIL, SENSOR_ON, *IDLE, load], supply="v(VSYS)")
+    found = simulate(cells_at(2.2), [RAIL, *IDLE, load], supply="v(VSYS)")
     assert LOWEST_VSYS_V < found["supply"] < 2.0  # and the firmware has warned
 
 
 @pytest.mark.parametrize("celsius", [25, 40])
 def test_usb_does_not_charge_the_cells(celsius):
-    bench = [RAIL, SENSOR_ON, *IDLE, *USB]
+    bench = [RAIL, *IDLE, *USB]
     assert simulate(cells_at(2.4), bench, celsius=celsius, amps="i(VBT1)")["amps"] < 1e-4
 
 
 def test_without_d1_usb_would_charge_the_cells():
     bridged = cells_at(2.4).with_part(resistor("D1", 0.01, "SWITCHED", "VSYS"))
-    assert simulate(bridged, [RAIL, SENSOR_ON, *IDLE, *USB], amps="i(VBT1)")["amps"] > 1
+    assert simulate(bridged, [RAIL, *IDLE, *USB], amps="i(VBT1)")["amps"] > 1
 
 
-@pytest.mark.parametrize("netlist", [DRAGON, STRIPBOARD], ids=["as built", "on stripboard"])
-def test_both_circuits_have_the_gain_that_margin_assumes(netlist):
-    volts = simulate(netlist, [RAIL, SENSOR_ON, *IDLE], adc="v(ADC)")["adc"]
+def test_the_circuit_has_the_gain_that_margin_assumes():
+    volts = simulate(DRAGON, [RAIL, *IDLE], adc="v(ADC)")["adc"]
     assert volts / (SUPPLY_V / 2) * REFERENCE_GAIN == pytest.approx(ADC_GAIN, rel=2e-4)
 
 
-def test_in_sleep_the_sensor_stays_on_and_draws_what_the_estimate_has():
-    found = simulate(DRAGON, [RAIL, gpio("GATE", SUPPLY_V), *IDLE], amps="i(V33)")
+def test_the_sensor_draws_what_the_estimate_has():
+    found = simulate(DRAGON, [RAIL, *IDLE], amps="i(V33)")
     assert -1000 * found["amps"] * MW_PER_MA == pytest.approx(energy.sensor_mw(DRV5055A2), rel=0.01)
 
 

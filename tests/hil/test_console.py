@@ -13,7 +13,7 @@ from edgar_hardware.firmware import build_hash
 from edgar_hardware.rp2040 import ticks_diff
 from edgar_hardware.settings import DEFAULT_SETTINGS, PIN_KEYS, with_names
 from edgar_host.device.diagnostics.stream import SampleStream
-from edgar_host.device.link import injection
+from edgar_host.device.link import lockstep
 from edgar_host.device.link.ports import open_port
 from edgar_host.device.link.protocol import pack_samples
 from tests.support.cli import edgar, edgar_json
@@ -50,7 +50,7 @@ def status_when(client, condition, within_ms):
 
 def start_on(client, counts, settings=None):
     """Restart him on these samples. The last one holds."""
-    injection.park(client, settings or {})
+    lockstep.park(client, settings or {})
     client.drain_events()
     for at in range(0, len(counts), SAMPLES_PER_LINE):
         client.ask(f"feed {pack_samples(counts[at : at + SAMPLES_PER_LINE])}")
@@ -143,7 +143,7 @@ def test_his_own_sensor_streams_at_500_hz_by_his_clock(client):
 def test_all_4096_counts_go_in_and_come_out_unchanged(client):
     heard = []
     lines = [range(at, min(at + SAMPLES_PER_LINE, 4096)) for at in range(0, 4096, SAMPLES_PER_LINE)]
-    injection.park(client, {"volume": 0, "on_counts": 4095})  # no fire: it is slow to emulate
+    lockstep.park(client, {"volume": 0, "on_counts": 4095})  # no fire: it is slow to emulate
     client.ask("record")
     for line in lines[:4]:
         client.ask(f"feed {pack_samples(line)}")
@@ -171,7 +171,7 @@ def test_a_run_says_that_its_input_was_injected_and_can_fail(client, tmp_path):
 
 def test_he_returns_to_his_sensor_when_the_host_goes_away(client):
     parked_ms = client.ask("status").integer("ticks_ms")
-    injection.park(client, {})
+    lockstep.park(client, {})
     assert client.ask("status").fields.items() >= {"state": "parked", "source": "host"}.items()
     client.port.close()
     reconnect(client)

@@ -16,7 +16,7 @@ from edgar_hardware.supply import REFERENCE_GAIN
 from edgar_hardware.variants import VARIANTS
 from edgar_host.testing.targets.rig.circuit import FILTER_DELAY_MS, FULL_DUTY_COUNTS, RIG
 from edgar_rig import spec
-from tests.support.spice import STRIPBOARD, gpio, simulate
+from tests.support.spice import gpio, simulate
 
 pytestmark = pytest.mark.slow
 
@@ -30,18 +30,14 @@ PULL_DOWNS = [f"R{net}_pad {net}_IN 0 50k" for net in ("FLAME", "SOUND", "TEST",
 BOTH_PICOS = [f"Vrig RIG_V33 0 {SUPPLY_V}", "Cpico VSYS 0 47u", "Rpico VSYS 0 70", *PULL_DOWNS]
 
 
-def on_the_rig(dragon):
+@pytest.fixture
+def wired():
     """The rig takes the place of his sensor and his cells."""
-    return Netlist((*dragon.without("U1", "BT1").parts, *RIG.parts))
+    return Netlist((*DRAGON.without("U1", "BT1").parts, *RIG.parts))
 
 
-@pytest.fixture(params=[DRAGON, STRIPBOARD], ids=["as built", "on stripboard"])
-def wired(request):
-    return on_the_rig(request.param)
-
-
-def powered(pwm, sensor_gate=0, flame=0):
-    his = [f"V33 V33 0 {SUPPLY_V}", gpio("GATE", sensor_gate), gpio("FLAME", flame)]
+def powered(pwm, flame=0):
+    his = [f"V33 V33 0 {SUPPLY_V}", gpio("FLAME", flame)]
     return [*BOTH_PICOS, *his, gpio("SOUND", 0), gpio("POWER_GATE", 0), gpio("PWM", pwm)]
 
 
@@ -60,24 +56,6 @@ def test_the_delay_is_small_against_a_sample_and_is_the_emulators(wired):
     at_s = simulate(wired, powered(AT_1_MS), "tran 2u 2m", at=f"when v(ADC)={volts}")["at"]
     assert at_s * 1000 - 1 == pytest.approx(FILTER_DELAY_MS, rel=0.1)
     assert FILTER_DELAY_MS < SAMPLE_MS / 10
-
-
-def test_the_signal_follows_the_stripboards_sensor_supply_well_within_a_poll():
-    poll = f"PULSE({SUPPLY_V} 0 1m 5n 5n 1m 10)"
-    found = simulate(
-        on_the_rig(STRIPBOARD),
-        powered(SUPPLY_V, poll),
-        "tran 2u 4m",
-        before="max v(ADC) from=0 to=0.99m",
-        settled=f"when v(ADC)={0.995 * FULL_DUTY_COUNTS / COUNTS_PER_V} rise=1",
-        sensed="find v(VCC_IN) at=1.01m",
-        sensed_off="when v(VCC_IN)=0.8 fall=1",
-        after="find v(ADC) at=4m",
-    )
-    assert found["settled"] * 1000 - 1 < 0.7  # he waits 1 ms
-    assert max(found["before"], found["after"]) < 0.005
-    assert found["sensed"] > 2.5
-    assert found["sensed_off"] < 2.4e-3
 
 
 def test_both_sensor_faults_can_be_played(wired):
@@ -108,7 +86,7 @@ def test_the_inrush_is_within_what_the_rigs_regulator_can_switch(wired):
     "gate", [gpio("POWER_GATE", SUPPLY_V), "Rpad POWER_GATE 0 50k"], ids=["off", "rig in reset"]
 )
 def test_nothing_feeds_an_unpowered_dragon_even_with_the_field_pin_high(wired, gate):
-    his_nets = ("V33", "GATE", "FLAME", "SOUND", "TEST")
+    his_nets = ("V33", "FLAME", "SOUND", "TEST")
     dead = [f"R{net}_leak {net} 0 1Meg" for net in his_nets]
     nets = (*his_nets, "VSYS", "VCC", "ADC")
     bench = [*BOTH_PICOS, *dead, gate, gpio("PWM", SUPPLY_V)]

@@ -103,21 +103,14 @@ def test_the_adc_has_every_code_and_four_wide_ones():
     assert np.flatnonzero(widths > 2).tolist() == [512, 1536, 2560, 3584]
 
 
-def false_fires_of_an_open_wire(filter_nf):
-    fires = 0
+def test_an_open_wire_never_passes_for_a_south_pole():
     for tenths_ms in range(20):
-        scene = Scene(ModelTarget(Probe()), [], Build(filter_nf=filter_nf))
+        scene = Scene(ModelTarget(Probe()), [], Build())
         scene.target.switch(True)
         scene.wait(500 + tenths_ms / 10)
         scene.set_fault("sensor-open")
         scene.wait(20)
-        fires += scene.target.probe.flame_duty > 0
-    return fires
-
-
-def test_an_open_wire_decays_and_only_too_large_a_capacitor_passes_for_a_south_pole():
-    assert false_fires_of_an_open_wire(1) == 0
-    assert false_fires_of_an_open_wire(4.7) > 0
+        assert scene.target.probe.flame_duty == 0
 
 
 def test_the_signal_does_not_depend_on_how_a_move_is_cut_into_pieces():

@@ -6,8 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from edgar_hardware.circuits.dragon import DRAGON, FILTER_NF, LED_FORWARD_V, PIN_OHMS
-from edgar_hardware.circuits.netlist import GROUND, Part, capacitor
+from edgar_hardware.circuits.dragon import LED_FORWARD_V, PIN_OHMS
+from edgar_hardware.circuits.netlist import GROUND
 from edgar_hardware.sensors import DRV5055A2
 from tests.support.tiers import program
 
@@ -31,12 +31,6 @@ _ELEMENTS = {
     "R{ref}_dc {ref}_m 0 1G\nE{ref} {5} {6} {ref}_p {ref}_m 15.7\nR{ref}_out {6} 0 1",
     "speaker": "R{ref} {0} {1} {value}",
 }
-# As the releases built him: Q1 switches the sensor's supply, and C1 is at the ADC's pin.
-STRIPBOARD = (
-    DRAGON.rewired("A1", "3V3", "V33")
-    .with_part(Part("Q1", "pmos", "AO3401A", {"gate": "GATE", "source": "V33", "drain": "VCC"}))
-    .with_part(capacitor("C1", FILTER_NF * 1e-9, "ADC", "AGND"))
-)
 _THERMAL_V = 0.02585
 
 

@@ -106,7 +106,4 @@ DRAGON = dragon_netlist()
 
 # tests/hardware/test_circuit.py holds these to ngspice.
 FLAME_MA = 1000 * (SUPPLY_V - LED_FORWARD_V) / (DRAGON["R3"].value + PIN_OHMS)
-PULL_DOWN_OHMS = DRAGON["R2"].value
 PIEZO_FARADS = DRAGON["BZ1"].value
-# A dragon on stripboard has this at the ADC's pin, so his loose wire is the slower to read 0 V.
-FILTER_NF = 1.0

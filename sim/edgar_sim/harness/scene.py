@@ -62,7 +62,7 @@ class Scene:
         self.glide(self.at_mm, self.lift_mm, duration_ms)
 
     def set_fault(self, fault: str) -> None:
-        self.sensor.set_fault(fault, self.pose.t_ms)
+        self.sensor.set_fault(fault)
 
     def _follow(self, poses: list[Pose]) -> None:
         end_ms = math.ceil(poses[-1].t_ms - 1e-6)  # rounding in a sum must not add a millisecond

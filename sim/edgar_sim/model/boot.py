@@ -7,7 +7,6 @@ from bdb import BdbQuit
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from greenlet import GreenletExit, getcurrent, greenlet
 
@@ -163,14 +162,9 @@ class Boot:
             ring = getattr(self.loader.modules.get("edgar_firmware.app"), "ring", None)
             if ring is None:
                 return
-            self._reader = _reader_of(ring)
+            ticks_ms = ring.ticks_ms[: len(ring.values)]
+            self._reader = RingReader(lambda: ring.written[0], ticks_ms, ring.codes)
         now_ms = self.core.now_ms
         for ticks_ms, name in self._reader.new_events(self._event_names):
             age_ms = ticks_diff(now_ms + self.core.ticks_offset_ms, ticks_ms)
             self._probe.event(now_ms - age_ms, name)
-
-
-def _reader_of(ring: Any) -> RingReader:
-    if isinstance(ring.written, int):  # a fork of release dc0bd95, whose ring is not one block
-        return RingReader(lambda: ring.written, ring.ticks_ms, ring.codes)
-    return RingReader(lambda: ring.written[0], ring.ticks_ms[: len(ring.values)], ring.codes)

@@ -10,11 +10,8 @@ from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import GOOD_BATTERY_V, Conditions
-from edgar_sim.model.core import NEVER_MS
 from edgar_sim.physics.field import Floats
 from edgar_sim.physics.sensor import Counts, vsys_counts
-
-_SENSOR_SETTLE_MS = 1
 
 
 class Circuit:
@@ -36,11 +33,6 @@ class Circuit:
         self.has_radio = conditions.board.has_radio
         self.signal: Sequence[int] = ()
         self.signal_from_ms = 0
-        self.sensor_valid_from_ms = NEVER_MS
-
-    @property
-    def sensor_powered(self) -> bool:
-        return self.sensor_valid_from_ms != NEVER_MS
 
     @property
     def vsys_counts(self) -> int:
@@ -56,13 +48,13 @@ class Circuit:
         self.signal_from_ms = from_ms
 
     def reset_pins(self, now_ms: int) -> None:
-        """After a reset every pad is pulled down, which also switches the sensor on."""
+        """After a reset every pad is pulled down."""
         self.usb_mounted = False
         for gpio in range(30):
             self.drive(gpio, 0.0, 0.0, now_ms)
         self.outputs.i2s_stops(now_ms)
         self.buses.receivers.clear()
-        self._power_sensor(True, now_ms)
+        self.meter.set_load("sensor", self._sensor_mw, now_ms)
         if self.pins["amplifier_pin"] is not None:
             self.meter.set_load("amplifier", energy.AMPLIFIER_OFF_MW, now_ms)
 
@@ -71,7 +63,6 @@ class Circuit:
         self.buses.receivers.clear()
         self.meter.power_off(now_ms)
         self.warning_led = False
-        self.sensor_valid_from_ms = NEVER_MS
 
     def level(self, gpio: int, if_open: int) -> int:
         """What the circuit holds an input at."""
@@ -83,9 +74,7 @@ class Circuit:
     def drive(self, gpio: int, duty: float, hz: float, now_ms: int) -> None:
         if not self.outputs.drive(now_ms, gpio, duty, hz):
             return
-        if gpio == self.pins["sensor_power_pin"]:
-            self._power_sensor(not duty, now_ms)
-        elif gpio == self._flame_gpio:
+        if gpio == self._flame_gpio:
             self.meter.set_load("flame", energy.FLAME_MW * duty, now_ms)
         elif gpio == self.pins["ember_pin"]:
             self.meter.set_load("ember", energy.FLAME_MW * duty, now_ms)
@@ -112,8 +101,3 @@ class Circuit:
         self.outputs.stream(gpio, times_ms.tolist(), duties.tolist(), hz)
         if gpio == self.pins["sound_pin"] and self.pins["amplifier_pin"] is not None:
             self.meter.add(energy.speaker_mw(float(duties.var())), times_ms[-1] - times_ms[0])
-
-    def _power_sensor(self, on: bool, now_ms: int) -> None:
-        if on != self.sensor_powered:
-            self.sensor_valid_from_ms = now_ms + _SENSOR_SETTLE_MS if on else NEVER_MS
-            self.meter.set_load("sensor", self._sensor_mw * on, now_ms)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from edgar_hardware.circuits.dragon import FILTER_NF
 from edgar_hardware.errors import InputError
 from edgar_hardware.sensors import Sensor
 from edgar_hardware.variants import REFERENCE, BiasMagnet, Variant
@@ -45,7 +44,6 @@ class Build:
     noise_mt: float = REFERENCE.sensor.noise_mt  # rms
     sensitivity: float = 1  # as a share of the nominal one
     polarity: str = "north"  # the pole that faces up
-    filter_nf: float = FILTER_NF  # the capacitor at the ADC pin
     sensor: Sensor = REFERENCE.sensor
     bias: BiasMagnet | None = None  # with one, the discs are steel
     tilt_deg: float = 0

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgar_hardware.boards import VSYS_DIVIDER
-from edgar_hardware.circuits.dragon import PULL_DOWN_OHMS
 from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V
 from edgar_sim.physics.build import Build
 from edgar_sim.physics.field import Floats
@@ -49,29 +48,21 @@ class HallSensor:
         self._ripple_share = build.ripple_mv / 1000 / SUPPLY_V
         self._adc_gain = build.adc_gain
         self._headroom_v = build.sensor.headroom_v
-        self._decay_ms = PULL_DOWN_OHMS * build.filter_nf / 1e6
         self._rng = np.random.default_rng(seed)
-        self._last_v = SUPPLY_V / 2
         self._fault = "none"
-        self._fault_since_ms = 0.0
-        self._fault_from_v = 0.0
 
-    def set_fault(self, fault: str, now_ms: float) -> None:
+    def set_fault(self, fault: str) -> None:
         self._fault = fault
-        self._fault_since_ms = now_ms
-        self._fault_from_v = self._last_v
 
     def read(self, times_ms: Floats, bz_mt: float | Floats) -> Counts:
         # Noise is drawn in a fault too, so that a fault does not change the noise after it.
         noise = self._rng.standard_normal(len(times_ms))
         if self._fault == "sensor-open":
-            open_ms = np.maximum(times_ms - self._fault_since_ms, 0)
-            volts = self._fault_from_v * np.exp(-open_ms / self._decay_ms)
+            volts = np.zeros(len(times_ms))  # R2 pulls the pin down within microseconds
         elif self._fault == "sensor-short":
             volts = np.full(len(times_ms), SUPPLY_V)
         else:
             volts = self._output_v(bz_mt, noise)
-        self._last_v = float(volts[-1])
         return adc_counts(volts, self._adc_gain)
 
     def _output_v(self, bz_mt: float | Floats, noise: Floats) -> Floats:

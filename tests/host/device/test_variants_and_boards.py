@@ -10,8 +10,6 @@ import pytest
 from edgar_firmware.config.schema import TEST_POINT_GPIO
 from edgar_hardware.boards import BOARDS, chosen_settings
 from edgar_hardware.calibration import Refusal
-from edgar_hardware.errors import DeviceError
-from edgar_hardware.firmware import load_firmware
 from edgar_hardware.flash_files import make_image
 from edgar_hardware.settings import DEFAULT_SETTINGS, check_settings, stored_files
 from edgar_hardware.variants import VARIANTS
@@ -21,7 +19,6 @@ from edgar_host.device import settings as settings_command
 from edgar_host.device.diagnostics.calibrate import calibrate
 from edgar_host.device.diagnostics.doctor import Doctor, Verdict
 from edgar_host.device.flashing.remote import RawRepl
-from edgar_host.device.link import injection
 from edgar_host.device.link.client import connect
 from edgar_host.testing.emulator.bench import plugged_in_pico
 from edgar_sim import Dragon
@@ -195,19 +192,6 @@ def test_a_variant_of_a_later_version_can_be_seen_and_replaced():
 )
 def test_a_wrong_choice_is_refused_before_a_port_is_opened(words, message, tmp_path):
     assert message in edgar(*words, "--port", tmp_path / "absent", exits=2).stderr
-
-
-def test_firmware_that_lacks_a_setting_still_serves():
-    """As release dc0bd95, which has no `variant`."""
-    firmware, name = load_firmware(), "lib/edgar_firmware/config/schema.py"
-    older = re.sub(rb"\nVARIANT = .*", b"\nVARIANT = 5", firmware.sources[name])  # idle_s
-    dragon = switch_on(altered_dragon(usb_power=True, sources={**firmware.sources, name: older}))
-    assert "variant" not in client_of(dragon).ask("get").fields
-    assert client_of(dragon).store({"volume": 7, "variant": 0}) == {**DEFAULT_SETTINGS, "volume": 7}
-    assert injection.park(client_of(dragon), check_settings(VARIANTS["wide"].settings)).ok
-    with pytest.raises(DeviceError, match=r"too old to store variant.*edgar flash"):
-        client_of(dragon).store(VARIANTS["wide"].settings)
-    assert client_of(dragon).settings()["on_counts"] == DEFAULT_SETTINGS["on_counts"]
 
 
 def test_low_ripple_holds_the_regulators_pin_high_except_in_sleep():

@@ -7,7 +7,6 @@ from statistics import median, quantiles, stdev
 from typing import NamedTuple
 
 from edgar_firmware.config import schema
-from edgar_firmware.config.schema import NO_PIN
 from edgar_firmware.lesson.trip import FAINTEST_UT
 from edgar_firmware.play import SAMPLE_MS
 from edgar_firmware.play.health import HIGHEST_COUNTS, LOW_MV, LOWEST_COUNTS
@@ -27,6 +26,7 @@ _NOISE_BLOCK = 25
 _NOISE_ALLOWANCE = 2.1  # times the expected noise, supply ripple included
 _ZERO_ALLOWANCE = 0.5  # of the noise: a median of noisy samples is not exact
 _HIGHEST_CELLS_MV = 3600  # two fresh cells give 3.3 V, and USB at least 4.1 V after the diode
+_SUPPLY = "the sensor's supply from 3V3"
 _USE_A_TTY = "run `edgar doctor` in a terminal"
 
 
@@ -54,7 +54,7 @@ class Doctor:
         self._values = as_values(self._stored)
         self._variant = variant_of(self._stored)
         self._counts_per_mt = self._variant.sensor.counts_per_mt
-        self._is_pico_w = client.ask("status").fields.get("pico_w") == "1"
+        self._is_pico_w = client.ask("status").integer("pico_w") == 1
         ripple = ripple_mv({} if self._is_pico_w else self._stored)  # a W has no `low_ripple`
         self._expected_noise_mt = self._variant.noise_mt(ripple)
         self._rest_counts: float | None = None  # from a sensor that works
@@ -112,7 +112,7 @@ class Doctor:
         pin = self._pin(schema.SENSOR_PIN)
         wire = f"the wire from the sensor's OUT to {pin}"
         if low == len(counts):
-            return Verdict.FAILED, f"{pin} reads 0 V; inspect {wire}, then {self._supply()}"
+            return Verdict.FAILED, f"{pin} reads 0 V; inspect {wire}, then {_SUPPLY}"
         if high == len(counts):
             return Verdict.FAILED, (
                 f"{pin} reads the supply; inspect {wire} for a short to 3V3, "
@@ -121,7 +121,7 @@ class Doctor:
         if low + high > 1:
             return Verdict.FAILED, (
                 f"{low + high} of {len(counts)} samples lay at a rail, so a contact is loose; "
-                f"inspect {wire}, then {self._supply()}, then its GND wire"
+                f"inspect {wire}, then {_SUPPLY}, then its GND wire"
             )
         if min(counts) == max(counts):
             return Verdict.FAILED, (
@@ -157,7 +157,7 @@ class Doctor:
                 else "look for a magnet in the figure"
             )
             remedy = (
-                f"inspect {self._supply()} and the resistors at {self._pin(schema.SENSOR_PIN)}, "
+                f"inspect {_SUPPLY} and the resistors at {self._pin(schema.SENSOR_PIN)}, "
                 f"and {magnet}; if he has no {variant.sensor.name}, name his variant with "
                 "`edgar settings --variant`"
             )
@@ -289,12 +289,6 @@ class Doctor:
 
     def _pin(self, setting: int) -> str:
         return f"GP{self._values[setting]}"
-
-    def _supply(self) -> str:
-        if self._values[schema.SENSOR_POWER_PIN] == NO_PIN:
-            return "the sensor's supply from 3V3"
-        gate = self._pin(schema.SENSOR_POWER_PIN)
-        return f"the sensor's supply from 3V3 (on stripboard, a MOSFET whose gate goes to {gate})"
 
 
 def _implausible(counts: list[int]) -> tuple[int, int]:

@@ -4,14 +4,14 @@ import re
 import secrets
 import time
 from collections import deque
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Protocol
 
 from edgar_firmware.config.schema import KEYS
 from edgar_firmware.console import PROTOCOL
 from edgar_hardware.errors import DeviceError, InputError
-from edgar_hardware.settings import DEFAULT_SETTINGS, Settings, check_settings, format_assignments
+from edgar_hardware.settings import Settings, check_settings, format_assignments
 from edgar_host.device.link import remedies
 from edgar_host.device.link.ports import open_port
 from edgar_host.device.link.protocol import (
@@ -34,8 +34,8 @@ _POLL_S = 0.004
 _NUMBERS = range(1000, 10_000)  # of one length, so that none is the end of another
 _TRANSCRIPT_LINES = 30
 _MOST_EVENT_REPLIES = 200
-# Every firmware has these, so a reply without one is garbled.
-_FIRST_KEYS = ("volume", "zero_counts", "on_counts", "off_counts", "sensor_pin", "led_pin")
+# No firmware before c97c18b has this command.
+_NEWEST_COMMAND = "heap"
 _LEAVE_RAW_REPL = b"\x02"
 _INTERRUPT, _SOFT_RESET = b"\x03", b"\x04"
 _MOST_RECEIVED_BYTES = 1 << 17
@@ -76,7 +76,6 @@ class Client:
         # Random, so that a late reply to an earlier program is not taken for ours.
         self._number = secrets.choice(_NUMBERS)
         self._splitter = LineSplitter()
-        self._keys: Collection[str] = ()  # of the settings that his firmware has, once known
         self._transcript: deque[str] = deque(maxlen=_TRANSCRIPT_LINES)
 
     def identify(self, name: str = "edgar") -> dict[str, str]:
@@ -104,10 +103,10 @@ class Client:
         raise self.device_error(remedies.no_firmware(str(self.port.port), self.transcript()))
 
     def greet(self) -> None:
-        if self.identify().get("protocol") != str(PROTOCOL):
-            raise self.device_error(
-                f"{self.port.port}: the dragon does not speak protocol {PROTOCOL}; {REFLASH}"
-            )
+        """The one check of the firmware's version. All that follows relies on it."""
+        speaks_ours = self.identify().get("protocol") == str(PROTOCOL)
+        if not (speaks_ours and _NEWEST_COMMAND in self.ask("help").words):
+            raise remedies.other_version(str(self.port.port))
 
     def ask(self, command: str) -> Reply:
         """Send a command and return its reply. An error reply raises DeviceError."""
@@ -192,34 +191,18 @@ class Client:
         return events
 
     def settings(self) -> Settings:
-        """The stored settings. One that older firmware lacks gets its default."""
-        reply = self.ask("get")
-        self._keys = reply.fields.keys()
-        return _settings(reply)
+        """The stored settings."""
+        return _settings(self.ask("get"))
 
     def all_settings(self) -> Settings:
         """The stored settings, including those that only a fork has."""
         reply = self.ask("get")
         return _settings(reply) | {key: reply.optional_integer(key) for key in reply.fields}
 
-    def known_settings(self, settings: Mapping[str, int | None]) -> Settings:
-        """Keep only the settings that the firmware has; it would refuse the others."""
-        if not self._keys:
-            self.settings()
-        return {key: value for key, value in settings.items() if key in self._keys}
-
     def store(self, changes: Mapping[str, int | None], *, from_defaults: bool = False) -> Settings:
         """All of the changes are stored, or none. Returns the settings as they now are."""
         command = "defaults" if from_defaults else "set"
-        known = self.known_settings(changes)
-        for key, value in changes.items():
-            # Firmware without `learn` plays untaught, as it always did; the caller warns of that.
-            if key not in (*known, "learn") and value != DEFAULT_SETTINGS.get(key):
-                raise DeviceError(
-                    f"{self.port.port}: the dragon's firmware is too old to store {key}, "
-                    f"so nothing was changed; {REFLASH}"
-                )
-        return _settings(self.ask(f"{command} {format_assignments(known)}"))
+        return _settings(self.ask(f"{command} {format_assignments(changes)}"))
 
     def transcript(self) -> str:
         unfinished = (
@@ -312,9 +295,8 @@ def connect(port_name: str | None) -> Iterator[Client]:
 
 
 def _settings(reply: Reply) -> Settings:
-    keys = [key for key in KEYS if key in reply.fields or key in _FIRST_KEYS]
     try:
-        return check_settings({}, {key: reply.optional_integer(key) for key in keys})
+        return check_settings({}, {key: reply.optional_integer(key) for key in KEYS})
     except InputError as error:
         raise DeviceError(
             f"the dragon reports a setting that this version does not allow ({error}); {REFLASH}"

@@ -6,9 +6,19 @@ from collections.abc import Callable, Mapping, Sequence
 
 from edgar_firmware.console.streams import HOST_GONE_MS
 from edgar_hardware.errors import DeviceError
-from edgar_host.device.link import injection
+from edgar_hardware.settings import PIN_KEYS, format_assignments
 from edgar_host.device.link.client import REPLY_TIMEOUT_S, Client
 from edgar_host.device.link.protocol import DragonEvent, Reply, pack_samples
+from edgar_host.device.link.remedies import PLUG_IN_AGAIN
+
+# A line holds more, but MicroPython copies it from USB in one go, while a sample waits.
+FEED_SAMPLES = 120
+
+
+def park(client: Client, settings: Mapping[str, int | None]) -> Reply:
+    """Stop sampling, with the outputs low. The settings last until `release`, unstored."""
+    unwired = {key: value for key, value in settings.items() if key not in PIN_KEYS}
+    return client.ask(f"inject {format_assignments(unwired)}")
 
 
 class Lockstep:
@@ -24,7 +34,7 @@ class Lockstep:
         self._error: DeviceError | None = None
 
     def start(self, settings: Mapping[str, int | None]) -> None:
-        injection.park(self._client, settings)
+        park(self._client, settings)
         self._client.drain_events()
         self._lost_before = self._client.events_lost
         self._client.ask("lockstep")
@@ -49,7 +59,9 @@ class Lockstep:
                 if not queued:
                     break
                 if time.monotonic() > deadline:
-                    raise client.device_error(injection.STOPPED)
+                    raise client.device_error(
+                        f"the dragon has stopped taking samples; {PLUG_IN_AGAIN}"
+                    )
                 client.wait_for_text(queued * self._sample_ms / 1000)
                 queued = client.ask("feed").integer("queued")
             events = client.drain_events()

@@ -13,9 +13,7 @@ TRACEBACK = "Traceback (most recent call last):"
 
 _ANY_NUMBER = rb"(?<!\d)\d{1,9}"
 _REPLY = rb"(?<!=)(%b) (ok|error)((?: [ -.0-~]*+)?)\Z"  # possessive: it never backtracks
-_REPL_NOISE = re.compile(
-    r'MicroPython v.* on .*\n|Type "help\(\)" for more .*\n|^>>> \Z|^StopIteration: ?\r?\n', re.M
-)
+_REPL_NOISE = re.compile(r'MicroPython v.* on .*\n|Type "help\(\)" for more .*\n|^>>> \Z', re.M)
 _INTEGER = re.compile(r"[0-9]{1,10}")
 _EVENT = re.compile(r"(\d{1,10}):(\w+)(?::(\d{1,10}))?")
 _PIN = re.compile(r"(\d\d?):(\d{1,5}):([1-9]\d{0,4})")
@@ -105,10 +103,7 @@ def parse_reply(line: bytes, number: int | None = None) -> Reply | None:
 
 
 def without_repl_noise(text: str) -> str:
-    """Remove what follows a crash: MicroPython's banner, and the complaints of queued samples.
-
-    A fork of a release takes its samples in a generator, which the crash has ended.
-    """
+    """Remove what follows a crash: MicroPython's banner and prompt."""
     return _REPL_NOISE.sub("", text)
 
 

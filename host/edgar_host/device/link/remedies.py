@@ -71,6 +71,13 @@ def is_the_rig(port: str) -> DeviceError:
     )
 
 
+def other_version(port: str) -> DeviceError:
+    return DeviceError(
+        f"{port}: the dragon's firmware is too old or too new for these tools; run `edgar flash` "
+        "to give him this version's, which keeps his settings"
+    )
+
+
 def would_replace_the_rig(port: str) -> DeviceError:
     return DeviceError(
         f"{port}: this board is the test rig. To flash the dragon, unplug the rig and plug him in. "

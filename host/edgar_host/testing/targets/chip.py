@@ -6,8 +6,6 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 from edgar_firmware.config.schema import HIGHEST_PIN
-from edgar_hardware.errors import InputError
-from edgar_hardware.firmware import EVENTS_FILE
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS, adc_channel
 from edgar_host.device.image.combined import build_image
 from edgar_host.device.image.runtime import load_runtime
@@ -47,11 +45,6 @@ class ChipTarget(Target):
         self.outputs = Outputs(probe, conditions.outputs)
         firmware = conditions.firmware
         self._event_names = firmware.event_names
-        if self._event_names and b"MARKER" not in firmware.sources[EVENTS_FILE]:
-            raise InputError(
-                f"{firmware.files[EVENTS_FILE]}: its ring has no MARKER, by which the emulator "
-                "finds it; take EventRing from this version's events.py"
-            )
         self._ring: RingReader | None = None
         self._booted_at_ms = -1.0
         self._gauge = Gauge(probe, conditions.all_settings)
@@ -200,8 +193,7 @@ class ChipTarget(Target):
         if self._watch:
             self._watch.sensor_was_read(t_ms)
         index = min(max(int(t_ms) - self._signal_from_ms, 0), len(self._signal) - 1)
-        gate = self._pins["sensor_power_pin"]  # high is off
-        return 0 if gate is not None and self.probe.pin_duties.get(gate) else self._signal[index]
+        return self._signal[index]
 
     def _on_output(self, t_ms: float, gpio: int, duty: float, hz: float) -> None:
         if self._on:

@@ -10,13 +10,12 @@ import serial
 from edgar_firmware.play import SAMPLE_MS
 from edgar_hardware.errors import DeviceError, UnsupportedError
 from edgar_hardware.firmware import PIN_READINGS
-from edgar_hardware.rp2040 import FULL_DUTY, ticks_diff
-from edgar_host.device.link import injection, ports
+from edgar_hardware.rp2040 import FULL_DUTY
+from edgar_host.device.link import ports
 from edgar_host.device.link.client import Client
-from edgar_host.device.link.lockstep import Lockstep
+from edgar_host.device.link.lockstep import FEED_SAMPLES, Lockstep, park
 from edgar_host.device.link.post_mortem import has_restarted, last_events, where_he_hangs
 from edgar_host.device.link.protocol import (
-    REFLASH,
     TRACEBACK,
     DragonEvent,
     Reply,
@@ -75,8 +74,7 @@ class PortTarget(Target):
     """Buffers samples and injects them on `sync`, so the physics need not run in real time.
 
     Each switch-on is a soft reset. The time that a cold boot takes is left out, which keeps all
-    targets on one timeline. Firmware without `lockstep` cannot wait, so for each look it is
-    restarted and gets all the samples again.
+    targets on one timeline.
 
     Using the console hands the board back to its own sensor and clock, until the switch-off.
     """
@@ -94,12 +92,9 @@ class PortTarget(Target):
         self._growth_bytes = 0
         client.identify()
         identity = client.ask("id")
-        probe.firmware_build = identity.fields.get("build")
+        probe.firmware_build = identity.text("build")
         probe.transcript = client.transcript
-        self._sample_ms = SAMPLE_MS
-        if "sample_ms" in identity.fields:
-            self._sample_ms = identity.integer("sample_ms") or SAMPLE_MS
-        self._commands = client.ask("help").words
+        self._sample_ms = identity.integer("sample_ms") or SAMPLE_MS
         self._lockstep: Lockstep | None = None
         self._error: DeviceError | None = None
         self._now_ms = 0
@@ -141,10 +136,7 @@ class PortTarget(Target):
         if self._ready_ms is None or self._now_ms <= max(self._ready_ms, self._synced_ms):
             return
         try:
-            if "lockstep" in self._commands:
-                self._play_in_lockstep(self._ready_ms)
-            else:
-                self._play_from_the_start(self._ready_ms)
+            self._play_in_lockstep(self._ready_ms)
         except DeviceError as error:
             self.abandon()
             self._error = self._as_crash(self._ready_ms) or self._as_hang() or error
@@ -152,10 +144,6 @@ class PortTarget(Target):
         self._synced_ms = self._now_ms
 
     def sync_pins(self) -> None:
-        if "pins" not in self._commands:
-            raise UnsupportedError(
-                f"{self._client.port.port}: his firmware is too old to read a pin back; {REFLASH}"
-            )
         self.sync()
         self._read_pins()
 
@@ -185,7 +173,7 @@ class PortTarget(Target):
             self.sync()
         if self._lockstep:
             self.abandon()
-            injection.park(self._client, {})
+            park(self._client, {})
         if self._synced_ms > (self._ready_ms or self._now_ms) and not self._error:
             status = self._client.ask("status")
             if status.integer("flame_duty") or status.integer("sound_duty"):
@@ -218,9 +206,9 @@ class PortTarget(Target):
             self._collect_prints(ready_ms + lockstep.taken * self._sample_ms)
 
         while True:
-            line = self._samples[lockstep.taken : lockstep.taken + injection.FEED_SAMPLES]
+            line = self._samples[lockstep.taken : lockstep.taken + FEED_SAMPLES]
             self._report(lockstep.play(line, collect_prints), ready_ms)
-            if self.probe.record and "pins" in self._commands:
+            if self.probe.record:
                 self._read_pins()
             if lockstep.taken == len(self._samples):
                 self._measure(lockstep, ready_ms)
@@ -228,8 +216,6 @@ class PortTarget(Target):
 
     def _measure(self, lockstep: Lockstep, ready_ms: int) -> None:
         """By the firmware's own clock. Growth across a pause in sampling is left out."""
-        if "timing" not in self._commands:
-            return
         timing = lockstep.ask("timing").integer
         self._gauge.gap(ready_ms + timing("gap_at_ms"), timing("gap_us") / 1000, self._sample_ms)
         self._lags_ms[ready_ms + timing("flame_at_ms")] = timing("flame_us") / 1000
@@ -238,18 +224,6 @@ class PortTarget(Target):
         if before and before.integer("starts") == self._heap.integer("starts"):
             self._growth_bytes += self._heap.integer("bytes") - before.integer("bytes")
         self._gauge.heap(self._taken_ms, self._growth_bytes)
-
-    def _play_from_the_start(self, ready_ms: int) -> None:
-        self._client.take_text()
-        self._taken_ms = self._now_ms - 1
-        events = injection.play(self._client, self._samples, self._conditions.changed_settings)
-        began, period_ms = events[0].ticks_ms, self._sample_ms
-        # A sample's events may be stamped in the millisecond after it.
-        stamps_ms = (ticks_diff(e.ticks_ms, began) // period_ms * period_ms for e in events)
-        unreported_ms = range(self._synced_ms - ready_ms, self._now_ms - ready_ms)
-        restamped = (e._replace(ticks_ms=ms) for e, ms in zip(events, stamps_ms, strict=True))
-        self._report([event for event in restamped if event.ticks_ms in unreported_ms], ready_ms)
-        self._collect_prints(self._now_ms - 1)
 
     def _report(self, events: Iterable[DragonEvent], ready_ms: int) -> None:
         for since_ready_ms, name, value in events:
@@ -306,10 +280,8 @@ class PortTarget(Target):
         with suppress(DeviceError):
             client.interrupt()
             rest = client.take_text().partition(">>> ")[0]
-            if "lockstep" in self._commands:
-                events = last_events(client)
-                unreported = [e for e in events if ready_ms + e.ticks_ms > self._reported_ms]
-                self._report(unreported, ready_ms)
+            events = last_events(client)
+            self._report([e for e in events if ready_ms + e.ticks_ms > self._reported_ms], ready_ms)
         t_ms = max(self._taken_ms, self._reported_ms)
         # A second traceback is only that of the main loop giving up, or of our Ctrl-C.
         wanted = 1 if TRACEBACK in self._text_tail else 2

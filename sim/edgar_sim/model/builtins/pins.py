@@ -232,7 +232,7 @@ class ADC:
     def read_u16(self) -> int:
         circuit = self._circuit
         now_ms = self._core.now_ms
-        if self._is_sensor and now_ms >= circuit.sensor_valid_from_ms:
+        if self._is_sensor:
             counts = circuit.signal[now_ms - circuit.signal_from_ms]
         elif self._is_battery:
             counts = circuit.vsys_counts

@@ -101,10 +101,6 @@ def test_a_sensor_fault_names_the_wire_as_this_dragon_is_wired(signal, words):
     assert all(word in findings["sensor"].detail for word in words), findings["sensor"]
 
 
-def test_a_sensor_without_a_mosfet_is_not_told_to_have_one():
-    assert "MOSFET" not in examine(0, settings={"sensor_power_pin": None})["sensor"].detail
-
-
 @pytest.mark.parametrize(
     ("maker", "check", "words"),
     [

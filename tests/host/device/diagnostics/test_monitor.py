@@ -10,7 +10,7 @@ import pytest
 from edgar_hardware.rp2040 import TICKS_PERIOD
 from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_host.device.diagnostics.monitor import Monitor
-from edgar_host.device.link import injection
+from edgar_host.device.link import lockstep
 from edgar_host.device.link.client import Client
 from edgar_sim.harness.serial import Serial
 from edgar_sim.physics.build import Build
@@ -129,7 +129,7 @@ def test_events_from_before_are_not_shown_and_a_magnet_below_is_mentioned():
 
 def test_he_is_taken_off_samples_that_another_program_injected(tmp_path):
     dragon = following(2100)
-    injection.park(client_of(dragon), {})
+    lockstep.park(client_of(dragon), {})
     outcome, _, text = watch(dragon, 200)
     assert (outcome.error, set(loaded(text, tmp_path).counts)) == (None, {2100})
 

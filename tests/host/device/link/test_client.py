@@ -17,7 +17,7 @@ import pytest
 
 from edgar_hardware.errors import DeviceError
 from edgar_host.device.diagnostics.monitor import Monitor
-from edgar_host.device.link import injection
+from edgar_host.device.link import lockstep
 from edgar_host.device.link.client import Client
 from edgar_host.device.link.ports import open_port
 from edgar_sim import Dragon
@@ -159,7 +159,7 @@ def test_a_port_that_echoes_is_no_dragon():
     ("reply", "complaint"),
     [
         (b" ok name=toaster\r\n", "does not answer as Edgar"),
-        (IDENTITY.replace(b"protocol=1", b"protocol=2"), "does not speak protocol 1"),
+        (IDENTITY.replace(b"protocol=1", b"protocol=2"), "too old or too new"),
     ],
 )
 def test_other_firmware_exits_3(reply, complaint):
@@ -229,18 +229,26 @@ class Unseen:
     gauge = line
 
 
-def test_garbled_replies_end_any_conversation_well_or_as_device_trouble(monkeypatch):
+def play_in_lockstep(client, dragon):
+    client.wait_for_text = sleep_of(dragon)
+    session = lockstep.Lockstep(client, 2)
+    try:
+        session.start({})
+        for _ in range(6):
+            session.play([QUIET] * lockstep.FEED_SAMPLES, lambda: None)
+    finally:
+        session.stop()
+
+
+def test_garbled_replies_end_any_conversation_well_or_as_device_trouble():
     endings, garbled = set(), 0
     for seed in range(count(150, 10_000)):
         dragon = switch_on(Dragon(usb_power=True))
         port = Garbling(dragon, Random(seed))
         client = Client(port, timeout_s=2)
-        monkeypatch.setattr(
-            injection, "time", SimpleNamespace(sleep=sleep_of(dragon), monotonic=time.monotonic)
-        )
         try:
             if seed % 2:
-                injection.play(client, [QUIET] * 700, {})
+                play_in_lockstep(client, dragon)
             else:
                 Monitor(client, Unseen(), sleep_of(dragon)).run(io.StringIO(), 600, lambda: False)
             endings.add("well")
