@@ -4,12 +4,10 @@ import numpy as np
 
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_host.testing.targets.rig.self_check import MAGNET_COUNTS, SLOW_BOOT_MS
-from edgar_host.testing.targets.rig.target import SENSOR_GATE_GPIO
 
 _USUALLY_GREETED_MS = 400
 _DARK_AGAIN_MS = 181  # odd, so that steps meet both halves of his 2 ms sample
-_POLL_MS = 10
-_LOOK_EVERY_MS = 500
+_WAKES_WITHIN_MS = 40
 _NO_GREETING = f"his greeting has not come and ended within {SLOW_BOOT_MS} ms"
 
 
@@ -46,23 +44,10 @@ class Stopwatch:
             self._play(MID_SCALE_COUNTS, _DARK_AGAIN_MS)
         return [self._delay_ms("flame_on", step_ms) for step_ms in steps_ms]
 
-    def falls_asleep(self, within_s):
-        """Asleep, he switches his sensor off."""
-        end_ms = self._now_ms + 1000 * within_s
-        self._probe.keeps_changes = True  # a look may fall on a poll, when the sensor is on
-        while self._now_ms < end_ms:
-            self._play(MID_SCALE_COUNTS, _LOOK_EVERY_MS)
-            self._target.sync()
-            if any(duty for _, duty in self._probe.pin_changes[SENSOR_GATE_GPIO]):
-                return True
-        return False
-
-    def waking_ms(self):
-        """To the flame: from the magnet, and from the poll that finds it."""
-        step_ms = self._play(MAGNET_COUNTS, _POLL_MS + 20)
-        from_magnet_ms = self._delay_ms("flame_on", step_ms)
-        poll_ms, _ = self._probe.pin_changes[SENSOR_GATE_GPIO][-1]
-        return from_magnet_ms, step_ms + from_magnet_ms - poll_ms
+    def waking_ms(self, after_rest_ms):
+        """From a magnet to the flame."""
+        self._play(MID_SCALE_COUNTS, after_rest_ms)
+        return self._delay_ms("flame_on", self._play(MAGNET_COUNTS, _WAKES_WITHIN_MS))
 
     def _play(self, counts, ms):
         """Returns when it begins."""

@@ -22,8 +22,6 @@ from tests.support.tiers import sample
 
 pytestmark = [pytest.mark.chip, pytest.mark.xdist_group("rig")]
 
-_DEFAULT_IDLE_S = 600
-
 
 def _rig(request, *options):
     named = request.config.getoption("--rig")
@@ -65,7 +63,7 @@ def test_a_test_sees_duty_pitch_and_pins_and_a_broken_sensor_wire_is_no_fire(rig
     with open_dragon(rig, magnets=["D5"]) as dragon:
         dragon.switch_on()
         wait_for_the_greeting_to_end(dragon)
-        assert (dragon.fire, dragon.sound_hz, dragon.pin(21), dragon.pin(22)) == (False, 0, 0, 0)
+        assert (dragon.fire, dragon.sound_hz, dragon.pin(21)) == (False, 0, 0)
         dragon.slide("D5", speed_mm_s=1000)
         assert 0.3 < dragon.flame_duty <= 1
         assert dragon.pin(21) == 1
@@ -87,7 +85,7 @@ def test_he_sleeps_and_wakes_when_the_model_does(sleepy_rig, request, tmp_path):
     assert_agree(report_on(sleepy_rig, tmp_path / "rig.toml"), seen_from_outside(model))
 
 
-def test_the_figures(sleepy_rig, request, capsys):
+def test_the_figures(sleepy_rig, capsys):
     def say(text):
         with capsys.disabled():
             print(f"\n  {text}", end="", flush=True)
@@ -101,24 +99,8 @@ def test_the_figures(sleepy_rig, request, capsys):
         say(f"Switch-on to greeting: {greeting_ms:.1f} ms")
         flames_ms = watch.threshold_to_flame_ms(20 if on_usb else 2)
         say(f"Threshold to flame:    {min(flames_ms):.1f} to {max(flames_ms):.1f} ms")
-        asleep = watch.falls_asleep(IDLE_S + 1)
-        if on_usb and not asleep:
-            say(f"Waiting 10 minutes for his sleep; `edgar settings idle_s={IDLE_S}` spares it.")
-            say("Without Q1 his sleep does not show: then stop here with Ctrl-C.")
-            asleep = watch.falls_asleep(_DEFAULT_IDLE_S + 1)
-        if asleep:
-            from_magnet_ms, from_poll_ms = watch.waking_ms()
-            waking = f"{from_magnet_ms:.1f} ms, {from_poll_ms:.1f} ms after his poll"
-        else:
-            waking = "not measured, since his sensor's supply stays on"
-        say(f"Waking from sleep:     {waking}\n")
+        waking_ms = watch.waking_ms(1000 * IDLE_S + 100)
+        say(f"Magnet to flame, asleep if idle_s={IDLE_S} is stored: {waking_ms:.1f} ms\n")
     assert on_usb or greeting_ms < 300  # silicon adds the misses of its flash cache
     assert 2 < min(flames_ms) <= max(flames_ms) < 6  # two samples must agree
-    if not (asleep or on_usb) and request.config.getoption("--rig"):
-        pytest.skip(f"ten idle minutes take too long on an emulator; use --set idle_s={IDLE_S}")
-    assert asleep, (
-        "his sensor's supply never goes off: Q1 is left out or bridged, his stored idle_s is over "
-        f"{_DEFAULT_IDLE_S}, or he does not fall asleep"
-    )
-    assert from_magnet_ms < 260
-    assert 3 < from_poll_ms < 10  # his sensor settles, and two readings must agree
+    assert waking_ms < 25  # a poll every 10 ms, and two readings must agree

@@ -49,9 +49,6 @@ FLAME_ON_GP14 = wrapped(
     return stock(settings)
     """,
 )
-SENSOR_NEVER_POWERED = wrapped(
-    "drivers.HallSensor.power_up", "self", "machine.Pin(22, machine.Pin.OUT).value(1)"
-)
 
 
 def broken_sources(fault):

@@ -1,4 +1,4 @@
-"""Twelve bugs that a fork might have, and the manual's own tests against each."""
+"""Bugs that a fork might have, and the manual's own tests against each."""
 
 import re
 import subprocess
@@ -15,7 +15,6 @@ from tests.support.mutants import (
     FLAME_ON_GP14,
     NEVER_DARK,
     NEVER_WAKES,
-    SENSOR_NEVER_POWERED,
 )
 from tests.support.rigs import wired_rig
 from tests.support.runtime import runtime_path
@@ -62,9 +61,6 @@ BUGS = {
     ),
     "The flame is on GP14": Bug(
         [FLAME_ON_GP14], "assert dragon.fire|does not light it on that pin"
-    ),
-    "The sensor's supply is switched the wrong way": Bug(
-        [SENSOR_NEVER_POWERED], "sensor_fault|does not power the sensor"
     ),
     "He never wakes": Bug([NEVER_WAKES], r"(?s)assert dragon.fire.*sleep"),
     "The sensor's driver hangs as he falls asleep": Bug(

@@ -13,15 +13,13 @@ from edgar_sim.scenario.support import check_scenario
 from tests.support.runtime import runtime_bytes
 
 IDLE_S = 2
-# For a dragon who has stored IDLE_S. GP22 is high while his sensor is off.
+# For a dragon who has stored IDLE_S. No pin shows that he sleeps.
 SLEEP_AND_WAKE = """
 steps = [
   { switch = "on" },
-  { wait_ms = 2348 }, # between two polls
-  { expect_pin = 22, level = 1 },
+  { wait_ms = 2348 },
   { slide = ["D5"], speed_mm_s = 1000 },
   { wait_ms = 100 },
-  { expect_pin = 22, level = 0 },
   { expect = "fire" },
   { expect_magnets = 1 },
 ]

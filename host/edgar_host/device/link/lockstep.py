@@ -54,6 +54,8 @@ class Lockstep:
             deadline = time.monotonic() + 4 * REPLY_TIMEOUT_S
             queued = client.ask(f"feed {pack_samples(samples)}").integer("queued")
             while True:
+                if queued > len(samples):
+                    raise client.device_error("the dragon's reply is garbled; try another cable")
                 self.taken = end - queued
                 progress()
                 if not queued:

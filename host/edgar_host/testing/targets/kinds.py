@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from pkgutil import resolve_name
 
-from edgar_firmware.config.schema import DEFAULTS, SENSOR_POWER_PIN, TEST_POINT_GPIO
+from edgar_firmware.config.schema import TEST_POINT_GPIO
 from edgar_hardware.errors import DeviceError, InputError, match_name, printable
 from edgar_hardware.firmware import load_firmware
 from edgar_sim.harness.capabilities import MODEL, Capability, Profile
@@ -71,7 +71,7 @@ TARGETS = {
         f"rig:{_PORT}",
         _can(Capability.SLEEP),
         input="pins",
-        wired_gpios=(TEST_POINT_GPIO, DEFAULTS[SENSOR_POWER_PIN]),
+        wired_gpios=(TEST_POINT_GPIO,),
     ): "edgar_host.testing.targets.rig.target:open_rig",
     Profile(
         _PORT,

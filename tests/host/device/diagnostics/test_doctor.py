@@ -88,7 +88,7 @@ def test_with_nobody_there_what_needs_a_person_is_not_checked():
 @pytest.mark.parametrize(
     ("signal", "words"),
     [
-        (0, ["0 V", "OUT to GP28", "gate goes to GP3"]),
+        (0, ["0 V", "OUT to GP28", "supply from 3V3"]),
         (4095, ["OUT to GP28", "short to 3V3"]),
         (np.tile([QUIET] * 90 + [0] * 10, 20), ["loose", "OUT to GP28"]),
         (np.random.default_rng(0).integers(1900, 2200, 2000), ["noise", "GP28 to AGND"]),

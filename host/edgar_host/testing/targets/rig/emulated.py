@@ -17,7 +17,6 @@ _IDLE_SLICE_MS = 2
 # In place of a clip's real carrier, which is slow to emulate. Both outrun the rig's interrupts.
 _CARRIER = Output(0.5, 25_000)
 _VSYS_V = 2.8  # the rig's 3.3 V, less R12 and his diode
-_SENSOR_GATE_GPIO = DEFAULT_SETTINGS["sensor_power_pin"] or 0
 _WIRE_AT_GPIO = {
     DEFAULT_SETTINGS["flame_pin"]: "flame",
     DEFAULT_SETTINGS["sound_pin"]: "sound",
@@ -59,7 +58,6 @@ class EmulatedRig(Pico):
     """The rig's Pico. Running it runs `dragon` too, who has no USB.
 
     `cut` names wires that are left off. `crossed` leads a wire to the rig's input for another.
-    Only a dragon on stripboard `has_q1`, and can switch his sensor off.
     Supplies switch at once, and the filter is one pole with the delay of the real two.
     """
 
@@ -69,10 +67,8 @@ class EmulatedRig(Pico):
         dragon_image: bytes,
         cut: Collection[str] = (),
         crossed: Mapping[str, str] | None = None,
-        has_q1: bool = True,
     ) -> None:
         super().__init__(image, usb_power=True)
-        self._has_q1 = has_q1
         self.cut = cut
         self.crossed = crossed or {}
         self.on_output = self._on_rig_output
@@ -110,7 +106,7 @@ class EmulatedRig(Pico):
         if on != self.dragon_is_on:
             self.dragon_is_on = on
             (self.dragon.power_on if on else self.dragon.power_off)()
-            self._power_sensor(self.now_ms, on)  # from reset, his pull-down switches Q1 on
+            self._power_sensor(self.now_ms, on)
 
     def _drives_gate(self) -> bool:
         return self._chip is not None and self._chip.rp2040.gpio[spec.POWER_GPIO].output_enable
@@ -123,9 +119,7 @@ class EmulatedRig(Pico):
             self._drive_filter(t_ms)
 
     def _on_dragon_output(self, t_ms: float, gpio: int, duty: float, hz: float) -> None:
-        if gpio == _SENSOR_GATE_GPIO and self._has_q1:
-            self._power_sensor(t_ms, self.dragon_is_on and not duty)
-        elif gpio in _WIRE_AT_GPIO:
+        if gpio in _WIRE_AT_GPIO:
             self._send(_WIRE_AT_GPIO[gpio], t_ms, Output(duty, min(hz, _CARRIER.hz)))
 
     def _on_dragon_stream(self, t_ms: float, gpio: int, duty: float, _hz: float) -> None:

@@ -36,7 +36,7 @@ _OTHER_CAUSES = {
     "flame": "his firmware does not light it on that pin",
     "sound": "his volume is 0, or his firmware does not use that pin",
     "test point": "his firmware does not drive it",
-    "sensor supply": "his firmware does not power the sensor",
+    "sensor supply": "his sensor has no wire from 3V3",
 }
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from edgar_firmware.config.schema import TEST_POINT_GPIO
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
-from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_host.testing.targets.kinds import Choice
 from edgar_host.testing.targets.rig.lines import Change, Line, PwmLine
 from edgar_host.testing.targets.rig.link import RigLink, connect_rig
@@ -19,8 +18,6 @@ from edgar_sim.harness.gauge import FLAME_DEADLINE_MS, Gauge
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions, MakeTarget, Target
 from edgar_sim.physics.sensor import Counts
-
-SENSOR_GATE_GPIO = DEFAULT_SETTINGS["sensor_power_pin"] or 0
 
 _PIN_LAG_MS = 0.7  # the rig's filter, and the flame's PWM period that must end first
 _SIGNAL_MARGIN = 0.1  # for the errors of the rig's voltage and of his ADC
@@ -149,7 +146,7 @@ class RigTarget(Target):
         gauge = self._gauge
         if signs.greeted_ms is None and t_ms < self._on_ms + SLOW_BOOT_MS:
             gauge.excuse(self._on_ms, t_ms)
-        if name == "sensor supply" or signs.may_sleep(change.t_ms):
+        if signs.may_sleep(change.t_ms):
             gauge.excuse(t_ms, t_ms)
         if name == "test point" and not change.duty:
             self._lost_ms = t_ms
@@ -220,5 +217,3 @@ class RigTarget(Target):
         elif name == "test point":
             self.probe.pin(t_ms, TEST_POINT_GPIO, float(duty))
             self.probe.event(t_ms, "magnet_found" if duty else "magnet_lost")
-        else:
-            self.probe.pin(t_ms, SENSOR_GATE_GPIO, 1.0 - duty)  # low is on

@@ -21,7 +21,6 @@ class VitalSigns:
         self.on_magnet = False
         self.greeted_ms: float | None = None
         self._active_ms = on_ms
-        self._sensor_is_on = True
         self._sounds = [Change(on_ms, 0, 0)]
         self._onsets_ms: list[float] = []  # of tunes that are not yet known
         self._greeting: list[float] = list(GREETING[:_NOTES])
@@ -39,8 +38,6 @@ class VitalSigns:
         elif line == "test point":
             self._clip_from_ms = None
             self.on_magnet, self._active_ms = bool(change.duty), change.t_ms
-        elif line == "sensor supply":
-            self._sensor_is_on = bool(change.duty)
 
     def _time_clip(self, change: Change) -> None:
         """A clip has no pitch that the rig could hear, so his greeting is known by its length."""
@@ -62,8 +59,8 @@ class VitalSigns:
         )
 
     def may_sleep(self, t_ms: float) -> bool:
-        """Without a switch in the sensor's supply, no pin shows it."""
-        return not self._sensor_is_on or t_ms - self._active_ms >= _SHORTEST_IDLE_MS
+        """No pin shows it."""
+        return t_ms - self._active_ms >= _SHORTEST_IDLE_MS
 
     def could_have_booted(self, t_ms: float) -> bool:
         """Since the test point last changed."""
