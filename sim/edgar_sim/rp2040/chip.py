@@ -6,14 +6,13 @@ from typing import NamedTuple
 from rp2040py.clock.simulation_clock import SimulationClock
 from rp2040py.device.bootrom import BOOTROM_B1
 from rp2040py.execute_batch import execute_batch
-from rp2040py.rp2040 import RP2040
 
 from edgar_hardware.uf2 import FLASH_ADDRESS, FLASH_BYTES
 from edgar_sim.rp2040.corrections import correct
 from edgar_sim.rp2040.dma import Dma
 from edgar_sim.rp2040.real_time import LOOP_NS_PER_CYCLE, RealTime
 from edgar_sim.rp2040.registers import SystemClock
-from edgar_sim.rp2040.speed import speed_up
+from edgar_sim.rp2040.speed import QuickRP2040, speed_up
 
 _CONVERSION_NS = 2000
 _ROM_BYTES = 0x4000
@@ -34,12 +33,14 @@ class WatchdogState(NamedTuple):
 class Chip:
     """`rp2040`, `clock` and `stopped` are what `execute_batch` asks of a simulator."""
 
+    __slots__ = ("__dict__", "stopped")  # it is read before each instruction
+
     def __init__(
         self, flash: bytearray, convert: Callable[[int], int], watchdog: WatchdogState | None
     ) -> None:
         self.clock = SimulationClock()
         self.time = RealTime(self.clock)
-        self.rp2040 = mcu = RP2040(self.time)
+        self.rp2040 = mcu = QuickRP2040(self.time)
         self.stopped = True
         self.reset_by: WatchdogState | None = None
         self._awake_ns = self._woke_at_awake_ns = self._longest_awake_ns = 0.0

@@ -31,4 +31,4 @@ def charge_misses(mcu: RP2040, stall: Callable[[int], None]) -> None:
         return cached_read
 
     for name in ("read_uint8", "read_uint16", "read_uint32"):
-        setattr(mcu, name, through_cache(getattr(type(mcu), name)))
+        setattr(mcu, name, through_cache(getattr(RP2040, name)))

@@ -44,6 +44,11 @@ class _OtherHardware:
     read_uint32 = write_uint32 = write_uint32_atomic = _touch
 
 
+def _assign(owner: object, attributes: dict[str, Any]) -> None:
+    for name, value in attributes.items():
+        setattr(owner, name, value)
+
+
 def writes_ahead(
     mcu: RP2040, address: int, data_offset: int, status: Callable[[int, bool], int]
 ) -> list[int]:
@@ -58,17 +63,16 @@ def writes_ahead(
     hardware = {name: getattr(mcu, name) for name in ("peripherals", "sio", "ppb", *_READS)}
     blocks: dict[int, object] = dict.fromkeys(mcu.peripherals, other)
     blocks |= {address >> 12: bus, _TIMER >> 12: mcu.timer}  # for its timeout
-    uncached = {name: getattr(type(mcu), name) for name in _READS}
-    vars(mcu).update(uncached, peripherals=blocks, sio=other, ppb=other)
+    uncached = {name: getattr(RP2040, name) for name in _READS}
+    _assign(mcu, uncached | {"peripherals": blocks, "sio": other, "ppb": other})
     core.enabled_interrupts = core.pending_systick = core.pending_pend_sv = 0
     idle = count = 0
     while idle < _PATIENCE and not (other.was_touched or core.waiting):
         core.execute_instruction()
         idle, count = idle + 1 if len(bus.written) == count else 0, len(bus.written)
-    vars(mcu).update(hardware)
+    _assign(mcu, hardware)
     mcu.sram[:] = ram
     for index, value in enumerate(registers):
         core.registers[index] = value
-    for name, value in state.items():
-        setattr(core, name, value)
+    _assign(core, state)
     return bus.written

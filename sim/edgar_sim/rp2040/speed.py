@@ -1,10 +1,13 @@
 """Take the overhead out of rp2040py's inner loop. No instruction is skipped."""
 
+from functools import partial
 from types import SimpleNamespace
 
 from rp2040py import sio
+from rp2040py.clock.simulation_clock import SimulationClock
 from rp2040py.gpio_pin import FUNCTION_PIO0, FUNCTION_PIO1
 from rp2040py.peripherals.io import GPIO_CTRL_LAST, RPIO
+from rp2040py.peripherals.peripheral import Peripheral
 from rp2040py.rp2040 import RP2040
 
 from edgar_sim.rp2040.registers import IO_BANK, install
@@ -24,6 +27,8 @@ class _QuickDivider(sio.RPSIO):
     """Every dictionary look-up in MicroPython divides, so unsigned division is served first."""
 
     def read_uint32(self, offset: int) -> int | float:
+        if offset == sio.CPUID:  # each lock asks
+            return 0
         if offset == sio.DIV_CSR:
             return self.div_csr
         if offset == sio.DIV_REMAINDER:
@@ -60,16 +65,29 @@ class _PioOnDemand(RPIO):
         super().write_uint32(offset, value)
 
 
-def speed_up(mcu: RP2040) -> None:
+class QuickRP2040(RP2040):
+    """On every memory access Cython looks its method up, in case it was overridden.
+
+    That takes half of an instruction's time, unless it finds the plain function in a slot.
+    """
+
+    __slots__ = (*_BUS_METHODS, "peripherals", "sio")
+
+    def __init__(self, clock: SimulationClock) -> None:
+        for name in _BUS_METHODS:
+            setattr(self, name, getattr(RP2040, name))
+        super().__init__(clock)
+
+    def find_peripheral(self, address: int) -> Peripheral | None:
+        return self.peripherals.get(address >> 14 << 2)
+
+
+def speed_up(mcu: QuickRP2040) -> None:
     mcu.logger = _NullLogger()  # type: ignore[assignment]  # its methods return slices, not None
     mcu.core.bl_taken = slice  # type: ignore[assignment]  # a hook that every call pays for
     install(mcu, IO_BANK, _PioOnDemand(mcu))
     mcu.sio = _QuickDivider(mcu)
-    # On every memory access Cython checks whether its method was overridden. That takes half of
-    # an instruction's time, unless it finds the plain function in the instance. DMA is the only
-    # caller from Python, and needs bound methods.
-    bus = SimpleNamespace(**{name: getattr(mcu, name) for name in _BUS_METHODS})
+    # DMA is the only caller from Python, and needs bound methods.
+    bus = SimpleNamespace(**{name: partial(getattr(RP2040, name), mcu) for name in _BUS_METHODS})
     for channel in mcu.dma.channels:
         channel.rp2040 = bus  # type: ignore[assignment]
-    for name in _BUS_METHODS:
-        setattr(mcu, name, getattr(type(mcu), name))
