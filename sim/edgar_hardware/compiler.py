@@ -1,8 +1,9 @@
 """MicroPython's own compiler."""
 
+import re
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -28,8 +29,17 @@ def compile_module(path: str, source: bytes) -> bytes:
 
 
 def check_compiles(sources: Mapping[str, bytes]) -> None:
-    """Files that are as installed are spared, since `make lint` has compiled those."""
+    """Spares what `make lint` has compiled, and folders that nothing imports, such as tools/."""
     installed = load_firmware().sources
-    for path, source in sources.items():
-        if source != installed.get(path):
+    changed = {path: source for path, source in sources.items() if source != installed.get(path)}
+    used_folders = {"lib", *imported_names(changed.values())}
+    for path, source in changed.items():
+        if "/" not in path or path.partition("/")[0] in used_folders:
             compile_module(path, source)
+
+
+def imported_names(sources: Iterable[bytes]) -> set[str]:
+    """Every name in the sources' import statements: a superset of the imported modules."""
+    text = b"\n".join(sources).decode(errors="replace")
+    statements = re.findall(r"\bfrom (\w+)[\w.]* import\b|\bimport ([\w., ]+)", text)
+    return {word for module, names in statements for word in re.findall(r"\w+", module or names)}

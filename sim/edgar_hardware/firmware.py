@@ -3,7 +3,8 @@
 import ast
 import codecs
 import hashlib
-from collections.abc import Mapping
+import json
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -13,9 +14,10 @@ from types import ModuleType
 
 import edgar_firmware
 from edgar_hardware.errors import InputError
-from edgar_hardware.firmware_folder import Contents, contents_of
+from edgar_hardware.firmware_folder import RECEIPT_FILE, Contents, contents_of
 
 MAIN_FILE = "main.py"
+PACKAGE_FOLDER = "lib/edgar_firmware"
 EVENTS_FILE = "lib/edgar_firmware/events.py"
 # The ring carries these for a host that injects samples. They are states of pins, not events.
 PIN_READINGS = ("flame_duty", "sound_duty", "sound_hz")
@@ -25,7 +27,6 @@ FOLDER_UNDER_TEST: ContextVar[str | None] = ContextVar("folder_under_test", defa
 
 _HASH_DIGITS = 12
 _MPY_HEADER = b"M\x06"  # of MicroPython 1.19 and later
-_LAYOUT = "name a folder that is laid out as the project's firmware/, with main.py and lib/"
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,22 @@ class Firmware:
     package: str = "edgar_firmware"  # its __init__.py holds the stamp
     name: str = "edgar"  # as it answers on the serial port
     data: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
-    left_out: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)  # messages
+    left_out: Sequence[str] = field(default=(), repr=False, compare=False)  # as in `Contents`
+    clashes: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def copied(self) -> dict[str, bytes]:
+        """The files that go onto the chip as they are: all but the package's modules."""
+        package = f"lib/{self.package}/"
+        code = {path: text for path, text in self.sources.items() if not path.startswith(package)}
+        return {**self.data, **code}
+
+    @property
+    def on_model(self) -> dict[str, bytes]:
+        """The files as a board lists them, except that the package's folder holds no bytecode."""
+        has_package = f"{PACKAGE_FOLDER}/__init__.py" in self.sources
+        stand_in = {f"{PACKAGE_FOLDER}/__init__.mpy": b""} if has_package else {}
+        return with_receipt(self.copied | stand_in)
 
     @property
     def event_names(self) -> dict[int, str]:
@@ -54,7 +70,7 @@ def load_firmware(folder: str | Path | None = None) -> Firmware:
     try:
         if not (root / MAIN_FILE).is_file():
             cause = f"it holds no {MAIN_FILE}" if root.is_dir() else "there is no such folder"
-            raise InputError(f"{folder}: {cause}; {_LAYOUT}")
+            raise InputError(f"{folder}: {cause}; name the folder that holds your {MAIN_FILE}")
         if (root / "boot.py").exists():
             raise InputError(f"{folder}: boot.py is not supported; move its lines into {MAIN_FILE}")
         return _unless_too_old(_read(contents_of(root)), folder)
@@ -72,6 +88,27 @@ def _unless_too_old(firmware: Firmware, folder: str | Path) -> Firmware:
             "make your changes again in a copy of this version's firmware/"
         )
     return firmware
+
+
+def with_receipt(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """These files of a board, and their receipt, unless it is the standard one."""
+    receipt = {path: digest(data) for path, data in files.items() if not is_package_module(path)}
+    if receipt == standard_receipt():
+        return dict(files)
+    return {**files, RECEIPT_FILE: json.dumps(receipt).encode()}
+
+
+def standard_receipt() -> dict[str, str]:
+    """The installed firmware's receipt, which is assumed if a board has no receipt file."""
+    return {MAIN_FILE: digest(_installed().sources[MAIN_FILE])}
+
+
+def is_package_module(path: str) -> bool:
+    return path.startswith(f"{PACKAGE_FOLDER}/") and path.endswith(".mpy")
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def firmware_sources() -> dict[str, bytes]:
@@ -117,14 +154,14 @@ def _read(
                 "use its .py, or compile that with mpy-cross 1.25"
             )
     sources = {path: _plain(files[path].read_bytes()) for path in sorted(files)}
-    digest = hashlib.sha256()
+    hashed = hashlib.sha256()
     for path, source in (sources | data).items():
-        digest.update(f"{path} {len(source)}\n".encode() + source)
-    build = digest.hexdigest()[:_HASH_DIGITS]
+        hashed.update(f"{path} {len(source)}\n".encode() + source)
+    build = hashed.hexdigest()[:_HASH_DIGITS]
     if (stamped := f"lib/{package}/__init__.py") in sources:
         unstamped = edgar_firmware.BUILD.encode()
         sources[stamped] = sources[stamped].replace(unstamped, build.encode())
-    return Firmware(build, sources, files, package, name, data, contents.left_out)
+    return Firmware(build, sources, files, package, name, data, contents.left_out, contents.clashes)
 
 
 def _plain(source: bytes) -> bytes:

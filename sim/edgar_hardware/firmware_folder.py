@@ -1,55 +1,26 @@
-"""Which files of a firmware's folder go onto the chip."""
+"""Which files of a firmware's folder go onto the chip: what the firmware needs, and no more."""
 
+import ast
 import os
 import posixpath
-import re
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
-from edgar_hardware.errors import InputError
+from edgar_hardware.errors import InputError, printable
 from edgar_hardware.flash_files import BLOCK_BYTES, BLOCK_COUNT, BLOCKS_A_FOLDER, blocks_for
 
 # Lists a fork's files outside the package, so that an update can tell them from the user's own.
 RECEIPT_FILE = "edgar-files.json"
+HOW_TO_INCLUDE = "to include a file, move it into data/, or write its whole name in the code"
 
-# Left out without a word: tests and scenarios, docs, the rig, and what tools leave behind.
-_OTHER_TOP_FOLDERS = (
-    "rig",
-    "test",
-    "tests",
-    "doc",
-    "docs",
-    "edgar-artifacts",
-    "htmlcov",
-    "typings",
-)
-_OTHER_FILES = """test_* conftest.* *.toml *.md *.rst readme* licen[sc]e* requirements*.txt makefile
-    *.pyc *.pyi py.typed *~ *.bak *.orig thumbs.db desktop.ini
-    pytest.ini mypy.ini tox.ini setup.cfg"""
-# So are the results of runs, or the first run would change the build that the second one tests.
-# They may have any name, and are known by how they begin or end.
-WAV_TRAILER = b"LIST\x12\0\0\0INFOISFT\6\0\0\0edgar\0"
-_RESULTS = re.compile(
-    b"|".join(
-        (
-            rb"\At_ms,adc,edgar_settings\s",
-            rb'\A\{"scenario": ',
-            rb"\AOn [^\n]+, firmware build \w+:\s",
-            rb"\A\$timescale [^\n]+\s+\$scope module edgar ",
-            rb"\A<\?xml [^>]+>\s*<testsuites",
-            rb"\AUF2\n",
-            rb"\A(\x89PNG|%PDF|<\?xml ).*https://matplotlib\.org",
-            re.escape(WAV_TRAILER) + rb"\Z",
-        )
-    ),
-    re.DOTALL,
-)
-_END_BYTES = 1 << 15  # a PDF's index comes after the name of its maker
-_DATA_FOLDERS = ("data/", "lib/")
-# Left out and named, since a firmware could want one, if hardly.
-_FOR_A_COMPUTER = ".uf2 .vcd .xml .html .log .png .jpg .jpeg .svg .pdf .stl .3mf .zip .mp3 .mp4"
+_WHOLE_FOLDERS = ("data/", "lib/")
+_OTHER_FOLDERS = ("rig", "test", "tests", "doc", "docs")  # at the top
+_TESTS = ("test_*.py", "*_test.py", "conftest.py")
+_HIDDEN = (".*", "__pycache__", "py.typed", "*~", "Thumbs.db", "desktop.ini")
 _SPARE_BLOCKS = 8  # for the settings, the receipt, and littlefs to write them anew
 
 
@@ -58,76 +29,102 @@ class Contents(NamedTuple):
 
     sources: dict[str, Path]
     data: dict[str, Path]  # .mpy libraries too
-    left_out: dict[str, str]  # a message that says why, and what to do
+    left_out: list[str]  # a whole folder ends in a slash
+    clashes: dict[str, str]  # files that should go and cannot, each with cause and remedy
 
 
 def contents_of(root: Path, prefix: str = "") -> Contents:
     """`prefix` is where the folder lies on the chip."""
-    found = Contents({}, {}, {})
+    found = Contents({}, {}, [], {})
+    others = {}
     for path, file in _walk(root, prefix, set()):
-        name = file.name.lower()
-        if path.endswith(".py") and path.startswith("lib/"):
-            found.sources[path] = file
-        elif path.endswith(".py") and "/" not in path:
-            if not path.startswith(("test_", "conftest.")):
-                found.sources[path] = file
-        elif any(fnmatch(name, pattern) for pattern in _OTHER_FILES.split()) or (
-            not path.startswith(_DATA_FOLDERS) and _is_a_result(file)
-        ):
-            continue
-        elif reason := _why_left_out(path, file):
-            found.left_out[path] = f"{path} does not go onto the chip: {reason}"
+        is_test = _matches(file.name, _TESTS) and not path.startswith(_WHOLE_FOLDERS)
+        if file.is_dir() or is_test:
+            found.left_out.append(path)
+        elif path.endswith(".py"):
+            found.sources[path] = _checked(path, file)
         else:
-            found.data[path] = file
-    _check_room(root, found.sources | found.data)
+            others[path] = file
+    texts = _strings_in(found.sources.values()) if others else set()
+    for path, file in others.items():
+        if not (path.startswith(_WHOLE_FOLDERS) or path.endswith(".mpy") or _is_named(path, texts)):
+            found.left_out.append(path)
+        elif clash := _clash(path, file):
+            found.clashes[path] = f"{path} does not go onto the chip: {clash}"
+        else:
+            found.data[path] = _checked(path, file)
+    check_room(root, {path: f.stat().st_size for path, f in (found.sources | found.data).items()})
     return found
 
 
-def _walk(folder: Path, prefix: str, parents: set[Path]) -> Iterator[tuple[str, Path]]:
-    if (real := folder.resolve()) in parents:  # a link that leads back up
-        return
-    for name in sorted(os.listdir(folder)):
-        entry = folder / name
-        if name.startswith(".") or name == "__pycache__":
-            continue
-        if not entry.is_dir():
-            yield prefix + name, entry
-        elif (prefix or name not in _OTHER_TOP_FOLDERS) and not (entry / "pyvenv.cfg").exists():
-            yield from _walk(entry, f"{prefix}{name}/", parents | {real})
-
-
-def _is_a_result(file: Path) -> bool:
-    if not file.is_file():
-        return False
-    with file.open("rb") as opened:
-        head = opened.read(_END_BYTES)
-        opened.seek(max(file.stat().st_size - _END_BYTES, len(head)))
-        return bool(_RESULTS.search(head + opened.read()))
-
-
-def _why_left_out(path: str, file: Path) -> str | None:
-    if file.suffix == ".py":
-        return "code belongs beside main.py or under lib/"
-    if not file.is_file():
-        return "it is no ordinary file"
-    if path == RECEIPT_FILE or path.partition("/")[0] == "settings":
-        return "the dragon keeps his own there; rename it"
-    if file.suffix == ".mpy" and file.with_suffix(".py").exists():
-        return "the .py beside it is used instead; delete one of them"
-    if file.suffix.lower() in _FOR_A_COMPUTER.split() and not path.startswith(_DATA_FOLDERS):
-        return "if the firmware reads it, move it into data/, and otherwise into docs/"
-    return None
-
-
-def _check_room(root: Path, files: Mapping[str, Path]) -> None:
-    sizes = {path: file.stat().st_size for path, file in files.items()}
-    folders = {posixpath.dirname(path) for path in files}
+def check_room(place: object, sizes: Mapping[str, int]) -> None:
+    """Refuse files, given by path and size, that the flash cannot hold."""
+    folders = {posixpath.dirname(path) for path in sizes}
     blocks = sum(map(blocks_for, sizes.values())) + len(folders) * BLOCKS_A_FOLDER
     if blocks > (room := BLOCK_COUNT - _SPARE_BLOCKS):
         largest = sorted(sizes, key=lambda path: -sizes[path])[:3]
         named = ", ".join(f"{path} ({sizes[path] // 1024} KB)" for path in largest)
         raise InputError(
-            f"{root}: its files take {blocks * BLOCK_BYTES // 1024} KB, and the flash has room for "
-            f"{room * BLOCK_BYTES // 1024} KB. The largest are {named}; shorten them, or move what "
-            "the firmware does not read into docs/"
+            f"{place}: its files take {blocks * BLOCK_BYTES // 1024} KB, and the flash has room "
+            f"for {room * BLOCK_BYTES // 1024} KB. The largest are {named}; shorten them, or move "
+            "what the firmware does not read into docs/"
         )
+
+
+def _walk(folder: Path, prefix: str, parents: set[Path]) -> Iterator[tuple[str, Path]]:
+    """Every file, and every folder that is not entered."""
+    parents = parents | {folder.resolve()}
+    for name in sorted(os.listdir(folder)):
+        path, entry = prefix + name, folder / name
+        if _matches(name, _HIDDEN):
+            continue
+        if not entry.is_dir():
+            yield path, entry
+        elif entry.resolve() in parents or _is_foreign(path, entry):
+            yield f"{path}/", entry
+        else:
+            yield from _walk(entry, f"{path}/", parents)
+
+
+def _is_foreign(path: str, folder: Path) -> bool:
+    is_stray_link = folder.is_symlink() and not f"{path}/".startswith(_WHOLE_FOLDERS)
+    is_virtual_environment = (folder / "pyvenv.cfg").exists()
+    return path in _OTHER_FOLDERS or is_stray_link or is_virtual_environment
+
+
+def _matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatch(name, pattern) for pattern in patterns)
+
+
+def _checked(path: str, file: Path) -> Path:
+    if not path.isprintable():  # as are the bytes of a name that is not UTF-8
+        raise InputError(f"{printable(str(file))}: the chip cannot store this name; rename it")
+    if not file.is_file():
+        raise InputError(f"{file}: this is a pipe, a device or a broken link; remove it")
+    return file
+
+
+def _strings_in(sources: Iterable[Path]) -> set[str]:
+    """The code's string literals. A name in a comment does not bring a file along."""
+    texts = set()
+    for source in sources:
+        # Running the firmware reports a syntax error better.
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+            for node in ast.walk(ast.parse(source.read_bytes())):
+                if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                    texts.add(node.value.removeprefix("./").lstrip("/"))
+    return texts
+
+
+def _is_named(path: str, texts: set[str]) -> bool:
+    """By its whole path, or by its end, as in `FOLDER + "/tune.txt"`."""
+    parts = path.split("/")
+    return any("/".join(parts[start:]) in texts for start in range(len(parts)))
+
+
+def _clash(path: str, file: Path) -> str | None:
+    if path == RECEIPT_FILE or path.partition("/")[0] == "settings":
+        return "Edgar's own files lie there; rename it"
+    if file.suffix == ".mpy" and file.with_suffix(".py").exists():
+        return "the .py beside it is used instead; delete one of them"
+    return None

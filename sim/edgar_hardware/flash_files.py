@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from littlefs import LittleFS
@@ -55,11 +56,16 @@ def file_system(flash: Flash, disk_version: int = 0) -> LittleFS:
 
 def make_image(files: Mapping[str, bytes]) -> bytes:
     """The whole file system area, holding `files` by their paths without a leading slash."""
+    return _image_of(tuple(files.items()))
+
+
+@lru_cache(maxsize=4)  # most dragons of a test run start from the same files
+def _image_of(files: tuple[tuple[str, bytes], ...]) -> bytes:
     flash = Flash(_ERASED_BLOCK * BLOCK_COUNT)
     system = file_system(flash, _DISK_VERSION_2_0)
     system.format()
     system.mount()
-    for path, content in files.items():
+    for path, content in files:
         if folder := posixpath.dirname(path):
             system.makedirs(folder, exist_ok=True)
         with system.open(path, "wb") as file:

@@ -33,7 +33,7 @@ FirmwareFolder = Annotated[
     typer.Option(
         "--firmware",
         metavar="DIR",
-        help="A folder laid out as the project's firmware/; else the installed firmware.",
+        help="A folder with a main.py; else the installed firmware.",
     ),
 ]
 Assignments = Annotated[

@@ -1,11 +1,14 @@
 """The record of a run: the firmware's events, pin changes and prints."""
 
 import math
+import posixpath
+import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from edgar_hardware.errors import FirmwareCrash
+from edgar_hardware.errors import FirmwareCrash, printable
+from edgar_hardware.firmware_folder import HOW_TO_INCLUDE
 from edgar_sim.harness.audio import CLIP_DUTY, Levels, seconds_of
 from edgar_sim.harness.energy import Energy
 from edgar_sim.harness.findings import Kind, RunWarning, TimedWarning, Timing
@@ -58,11 +61,20 @@ class Probe:
         self.timing = Timing()
         self.firmware_build: str | None = None
         self.energy: Energy | None = None
+        self.files_left_out: Sequence[str] = ()  # of the firmware's folder
         self.transcript: Callable[[], str] = str  # of the serial link
 
     def warn(self, t_ms: float, kind: Kind, message: str, topic: str = "") -> None:
         """It replaces an earlier warning of this kind and topic. The message names the moment."""
         self._warnings[kind, topic] = TimedWarning(t_ms, RunWarning(kind, message))
+
+    def missed_file(self, t_ms: float, path: str) -> None:
+        """The firmware has looked for this file or folder in vain."""
+        path = posixpath.normpath(path).lstrip("/")
+        for name in self.files_left_out:
+            if f"{name}/".startswith(f"{path}/") or (name[-1] == "/" and path.startswith(name)):
+                message = f"{printable(path)} is not on the chip; {HOW_TO_INCLUDE}"
+                self.warn(t_ms, "file-left-out", message, path)
 
     def withdraw(self, kind: Kind, topic: str = "") -> None:
         self._warnings.pop((kind, topic), None)
@@ -153,6 +165,9 @@ class Probe:
         for log in (self.printed, self.sends):
             while log and log[-1].t_ms > t_ms:
                 log.pop()
+        if self.files_left_out and re.search(r"OSError: (2|\[Errno 2\] ENOENT)$", message, re.M):
+            names = printable(", ".join(self.files_left_out[:20]))
+            message = f"{message.rstrip()}\nNot on the chip: {names}; {HOW_TO_INCLUDE}"
         self.crash = FirmwareCrash(message, t_ms)
         return self.crash
 

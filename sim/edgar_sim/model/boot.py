@@ -64,7 +64,7 @@ class Boot:
         self._reader: RingReader | None = None
         self._event_names = firmware.event_names
         self._console = console = Stdio(self.core, cable, circuit.probe, self._drain_events)
-        files = Files(flash)
+        files = Files(flash, lambda path: circuit.probe.missed_file(self.core.now_ms, path))
         dma = Controller(self.pads, Memory())
         stand_ins: dict[str, Callable[[], object]] = {
             **LIBRARY,

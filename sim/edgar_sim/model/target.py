@@ -44,7 +44,7 @@ class ModelTarget(Target):
         self.circuit = Circuit(probe, conditions)
         self.outputs, self.buses = self.circuit.outputs, self.circuit.buses
         self.cable = Cable()
-        self.flash = Flash(make_image({**conditions.firmware.data, **conditions.stored_files}))
+        self.flash = Flash(make_image(conditions.firmware.on_model | conditions.stored_files))
         self.naps = _NapLength()  # set `longest_ms` for early wakes
         self.boot: Boot | None = None
         self._worst_late_ms = 0.0

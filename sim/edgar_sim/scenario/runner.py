@@ -27,7 +27,8 @@ class Run:
         self.scene = setup.scene(target, seed)
         self.steps: list[Step] = []
         self.starts_ms: list[int] = []
-        for path, message in setup.conditions.firmware.left_out.items():
+        target.probe.files_left_out = setup.conditions.firmware.left_out
+        for path, message in setup.conditions.firmware.clashes.items():
             target.probe.warn(0, "file-left-out", message, path)
 
     def do(self, step: Step) -> None:

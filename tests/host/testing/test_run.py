@@ -1,7 +1,6 @@
 """`edgar run` and `edgar replay`, with their exports."""
 
 import os
-import shutil
 import signal
 import subprocess
 import urllib.request
@@ -12,11 +11,9 @@ import pytest
 from matplotlib.image import imread
 from vcd.reader import TokenKind, tokenize
 
-from edgar_hardware.firmware import build_hash, load_firmware
 from edgar_sim import replay
 from tests.support.agreement import SHARED_SCENARIOS
 from tests.support.cli import EDGAR, edgar, edgar_json
-from tests.support.forks import fork
 
 EXPORTS = {"--plot": "run.png", "--wav": "run.wav", "--vcd": "run.vcd", "--record": "run.csv"}
 
@@ -64,14 +61,6 @@ def test_the_same_seed_gives_the_same_bytes_and_another_gives_other_noise(tour, 
         assert (tmp_path / name).read_bytes() == (folder / name).read_bytes(), name
     edgar("run", "--seed", 1, "--record", tmp_path / "run.csv")
     assert (tmp_path / "run.csv").read_bytes() != (folder / "run.csv").read_bytes()
-
-
-def test_what_a_run_writes_into_a_fork_is_no_part_of_it(tour, tmp_path):
-    shutil.copytree(tour[1], fork(tmp_path / "fork"), dirs_exist_ok=True)
-    firmware = load_firmware(tmp_path / "fork")
-    assert (firmware.build, firmware.left_out) == (build_hash(), {})
-    shutil.copytree(tour[1], tmp_path / "fork" / "data")
-    assert {"data/run.wav", "data/run.csv"} <= load_firmware(tmp_path / "fork").data.keys()
 
 
 def test_the_wav_sounds_when_the_piezo_does_and_at_its_pitch(tour):

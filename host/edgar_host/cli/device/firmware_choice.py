@@ -27,8 +27,10 @@ def chosen_firmware(
             raise InputError(f"{option} is for the dragon, and --rig for the rig; give only one")
         return rig_firmware(), {}
     firmware = load_firmware(folder)
-    for message in firmware.left_out.values():
+    for message in firmware.clashes.values():
         typer.echo(f"Warning: {message}", err=True)
+    if firmware.data:
+        typer.echo(f"Beside the code, these go onto the chip: {', '.join(firmware.data)}")
     if variant is None and board is None and not assignments and not roar_file:
         return firmware, {}
     schema = schema_of(firmware)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import serial
 
 from edgar_hardware.errors import DeviceError, InputError, quoted
-from edgar_hardware.firmware import Firmware, load_firmware
+from edgar_hardware.firmware import PACKAGE_FOLDER, Firmware, load_firmware
 from edgar_hardware.schemas import schema_of
 from edgar_hardware.settings import (
     Settings,
@@ -22,7 +22,7 @@ from edgar_hardware.settings import (
 from edgar_host.device import settings
 from edgar_host.device.flashing import drive as bootsel
 from edgar_host.device.flashing.update import Say, advising_on_ctrl_c, update_files
-from edgar_host.device.image.bundle import PACKAGE_FOLDER, firmware_bundle, stamp_file
+from edgar_host.device.image.bundle import firmware_bundle, stamp_file
 from edgar_host.device.image.combined import build_image
 from edgar_host.device.image.runtime import load_runtime
 from edgar_host.device.link import ports, remedies

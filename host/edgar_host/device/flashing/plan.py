@@ -8,10 +8,10 @@ from itertools import count
 
 from edgar_firmware.config import store
 from edgar_hardware.errors import DeviceError, quoted
-from edgar_hardware.firmware import Firmware
+from edgar_hardware.firmware import MAIN_FILE, Firmware, digest, is_package_module
 from edgar_hardware.firmware_folder import RECEIPT_FILE
 from edgar_hardware.flash_files import BLOCK_BYTES, BLOCKS_A_FOLDER, blocks_for
-from edgar_host.device.image.bundle import digest, is_package_module, stamp_file
+from edgar_host.device.image.bundle import stamp_file
 from edgar_host.device.image.checks import OLDEST_VERSION, OLDEST_VERSION_TEXT
 from edgar_host.device.link.remedies import BOOTSEL_STEPS
 
@@ -98,13 +98,6 @@ def needed_folders(files: Iterable[str]) -> set[str]:
     return folders_of([*files, STAMP_FILE, SETTINGS_FILE])
 
 
-def imported_names(sources: Iterable[bytes]) -> set[str]:
-    """Every name in the sources' import statements: a superset of the imported modules."""
-    text = b"\n".join(sources).decode(errors="replace")
-    statements = re.findall(r"\bfrom (\w+)[\w.]* import\b|\bimport ([\w., ]+)", text)
-    return {word for module, names in statements for word in re.findall(r"\w+", module or names)}
-
-
 def spare_name(path: str, taken: Collection[str]) -> str:
     names = (f"{path}.bak{number if number > 1 else ''}" for number in count(1))
     return next(spare for spare in names if spare not in taken)
@@ -149,8 +142,8 @@ def _obstacles(survey: Survey, bundle: Mapping[str, bytes], write: Collection[st
     # `import x` takes the folder x, then x.py, then x.mpy; first in the top folder, then in /lib.
     shadows = set(survey.named_like_modules)
     for path in bundle:
-        if path.endswith(".mpy"):
-            module = path.removesuffix(".mpy")
+        module, suffix = posixpath.splitext(path)
+        if suffix in (".py", ".mpy") and path != MAIN_FILE:
             shadows |= {module, f"{module}.py"}
             if path.startswith("lib/"):
                 top = module.split("/")[1]

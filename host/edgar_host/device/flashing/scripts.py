@@ -6,10 +6,10 @@ They import only names that no file can shadow: `uos` is always the built-in `os
 import base64
 from collections.abc import Collection, Iterator
 
+from edgar_hardware.firmware import PACKAGE_FOLDER
 from edgar_hardware.firmware_folder import RECEIPT_FILE
 from edgar_hardware.rp2040 import BOOT_CLOCK_HZ
 from edgar_host.device.flashing.plan import FOLDER, SETTINGS_FILE, Plan
-from edgar_host.device.image.bundle import PACKAGE_FOLDER
 
 _CHUNK_BYTES = 3072
 _MOST_BYTES_IN_RAM = 16 * _CHUNK_BYTES

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.progress import track
 
+from edgar_hardware.compiler import imported_names
 from edgar_hardware.errors import DeviceError, InputError
-from edgar_hardware.firmware import Firmware, rig_firmware
+from edgar_hardware.firmware import Firmware, rig_firmware, standard_receipt
 from edgar_hardware.firmware_folder import RECEIPT_FILE
 from edgar_hardware.schemas import schema_of
 from edgar_hardware.settings import Settings, clip_files
@@ -19,7 +20,6 @@ from edgar_host.device.flashing.remote import RawRepl
 from edgar_host.device.image.bundle import (
     firmware_bundle,
     stamp_file,
-    standard_receipt,
 )
 from edgar_host.device.link import remedies
 from edgar_host.device.link.ports import SerialDevice
@@ -130,7 +130,7 @@ def _survey(repl: RawRepl, firmware: Firmware, bundle: Mapping[str, bytes]) -> S
     listed = repl.query(scripts.RECEIPT)[-1]
     receipt = listed if listed and isinstance(listed, dict) else standard_receipt()
     files = {*bundle, *receipt, RECEIPT_FILE}
-    imported = planning.imported_names(firmware.sources.values())
+    imported = imported_names(firmware.sources.values())
     *rows, free_bytes = repl.query(scripts.survey(files, planning.needed_folders(files), imported))
     entries = {path: content for path, content, _, _ in rows}
     hiding = [path for path, _, hides, _ in rows if hides]

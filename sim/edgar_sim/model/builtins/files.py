@@ -2,6 +2,7 @@
 
 import errno
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn, Self
@@ -107,7 +108,8 @@ class _File:
 
 
 class Files:
-    def __init__(self, flash: Flash) -> None:
+    def __init__(self, flash: Flash, on_missing: Callable[[str], object] = str) -> None:
+        self._on_missing = on_missing
         self.system = file_system(flash)
         self.open_files: list[_File] = []
         try:
@@ -117,7 +119,21 @@ class Files:
             self.system.mount()
 
     def open(self, path: str, mode: str = "r", encoding: object = None) -> _File:
-        return _File(self, path, mode)
+        with self._looking_for(path):
+            return _File(self, path, mode)
+
+    def listdir(self, path: str = "", /) -> list[str]:
+        with self._looking_for(path):
+            return list(_checked(self.system.listdir, path or "/"))
+
+    @contextmanager
+    def _looking_for(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error.errno == errno.ENOENT:
+                self._on_missing(path)
+            raise
 
     def os_module(self) -> ModuleType:
         def on_flash(function: Callable[..., Any]) -> Callable[..., None]:
@@ -137,7 +153,7 @@ class Files:
             **dict.fromkeys(("remove", "rmdir", "unlink"), on_flash(lfs.remove)),
             rename=on_flash(lfs.rename),
             mkdir=on_flash(lfs.mkdir),
-            listdir=lambda path="": _checked(self.system.listdir, path or "/"),
+            listdir=self.listdir,
             stat=stat,
             getcwd=lambda: "/",
             sync=lambda: None,

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from edgar_hardware.compiler import imported_names
 from edgar_hardware.errors import DeviceError
-from edgar_hardware.firmware import load_firmware
+from edgar_hardware.firmware import digest, load_firmware
 from edgar_hardware.firmware_folder import RECEIPT_FILE
 from edgar_host.device.flashing.plan import (
     FOLDER,
@@ -17,10 +18,9 @@ from edgar_host.device.flashing.plan import (
     Survey,
     check_runtime,
     folders_of,
-    imported_names,
     make_plan,
 )
-from edgar_host.device.image.bundle import digest, firmware_bundle
+from edgar_host.device.image.bundle import firmware_bundle
 from tests.support.forks import program
 from tests.support.tiers import count
 
@@ -33,7 +33,7 @@ BUNDLE = {
     FLAME: BYTECODE + b"flame",
     "main.py": b"run()",
 }
-FORK = BUNDLE | {"tunes.mpy": BYTECODE, "lib/eyes.mpy": BYTECODE, "lib/tail/wag.mpy": BYTECODE}
+FORK = BUNDLE | {"tunes.py": BYTECODE, "lib/eyes.py": BYTECODE, "lib/tail/wag.mpy": BYTECODE}
 PICO = {"machine": "Raspberry Pi Pico with RP2040", "version": (1, 25), "mpy": 0x1306}
 
 
@@ -114,13 +114,13 @@ MODULES = {
     "edgar_firmware.app": APP,
     "edgar_firmware.__init__": STAMP_FILE,
     "edgar_firmware.play.flame": FLAME,
-    "tunes": "tunes.mpy",
-    "eyes": "lib/eyes.mpy",
+    "tunes": "tunes.py",
+    "eyes": "lib/eyes.py",
     "tail.wag": "lib/tail/wag.mpy",
 }
 NEAR_MISSES = sorted(
     {
-        place.removesuffix(".mpy") + ending
+        place.removesuffix(".mpy").removesuffix(".py") + ending
         for path in [*FORK, *folders_of(FORK), "main", "settings"]
         for place in (path, path.removeprefix("lib/"))
         for ending in ("", ".py", ".mpy", ".py.bak", ".bak", "/mine.py", ".mpy/mine.txt")

@@ -125,7 +125,7 @@ def test_a_fork_keeps_the_library_that_it_imports_and_its_crash_is_named(tmp_pat
     said = []
     with emulated(pico_with(kept | files_of(in_the_way))) as board:
         with pytest.raises(
-            DeviceError, match=r"stops in eyes.py, line 2, with ValueError: no eyes"
+            DeviceError, match=r"stops in .*eyes.py, line 2, with ValueError: no eyes"
         ):
             install.install(board.port, None, None, said.append, firmware)
         assert_set_aside(board, "\n".join(said), bundle, kept, in_the_way)
