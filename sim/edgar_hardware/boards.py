@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from edgar_hardware.errors import match_name
-from edgar_hardware.schemas import OUR_SCHEMA, Schema
+from edgar_hardware.schemas import OUR_SCHEMA
 from edgar_hardware.settings import changed
 from edgar_hardware.variants import variant_named
 
@@ -61,14 +61,12 @@ def chosen_settings(
     variant: str | None,
     board: str | None,
     typed: Mapping[str, int | None] | None = None,
-    schema: Schema = OUR_SCHEMA,
 ) -> dict[str, int | None]:
     """What `--variant` and `--board` store, and what was typed over it. None changes nothing."""
     settings: dict[str, int | None] = {}
     if variant is not None:
-        settings |= (named := variant_named(variant)).settings
-        if "learn" in schema.rows:  # an older fork lacks it
-            settings["learn"] = int(named.needs_calibration)
+        named = variant_named(variant)
+        settings |= {**named.settings, "learn": int(named.needs_calibration)}
     if board is not None:
         settings |= board_named(board).settings
     return changed(settings, typed or {})

@@ -2,16 +2,15 @@
 
 import ast
 import os
-import posixpath
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
-from edgar_hardware.errors import InputError, printable
-from edgar_hardware.flash_files import BLOCK_BYTES, BLOCK_COUNT, BLOCKS_A_FOLDER, blocks_for
+from edgar_hardware.errors import InputError, prefix_errors, printable
+from edgar_hardware.flash_files import check_room
 
 # Lists a fork's files outside the package, so that an update can tell them from the user's own.
 RECEIPT_FILE = "edgar-files.json"
@@ -53,22 +52,10 @@ def contents_of(root: Path, prefix: str = "") -> Contents:
             found.clashes[path] = f"{path} does not go onto the chip: {clash}"
         else:
             found.data[path] = _checked(path, file)
-    check_room(root, {path: f.stat().st_size for path, f in (found.sources | found.data).items()})
+    sizes = {path: file.stat().st_size for path, file in (found.sources | found.data).items()}
+    with prefix_errors(root):
+        check_room(sizes, _SPARE_BLOCKS)
     return found
-
-
-def check_room(place: object, sizes: Mapping[str, int]) -> None:
-    """Refuse files, given by path and size, that the flash cannot hold."""
-    folders = {posixpath.dirname(path) for path in sizes}
-    blocks = sum(map(blocks_for, sizes.values())) + len(folders) * BLOCKS_A_FOLDER
-    if blocks > (room := BLOCK_COUNT - _SPARE_BLOCKS):
-        largest = sorted(sizes, key=lambda path: -sizes[path])[:3]
-        named = ", ".join(f"{path} ({sizes[path] // 1024} KB)" for path in largest)
-        raise InputError(
-            f"{place}: its files take {blocks * BLOCK_BYTES // 1024} KB, and the flash has room "
-            f"for {room * BLOCK_BYTES // 1024} KB. The largest are {named}; shorten them, or move "
-            "what the firmware does not read into docs/"
-        )
 
 
 def _walk(folder: Path, prefix: str, parents: set[Path]) -> Iterator[tuple[str, Path]]:

@@ -8,10 +8,13 @@ from typing import Any
 from littlefs import LittleFS
 from littlefs.context import UserContext
 
+from edgar_hardware.errors import InputError
+
 FLASH_OFFSET = 0xA0000
 BLOCK_BYTES = 4096
 BLOCK_COUNT = 352
 BLOCKS_A_FOLDER = 2
+_BLOCKS_FOR_A_WRITE = 2  # of new settings
 _PROGRAM_BYTES = 256
 _ERASED_BLOCK = b"\xff" * BLOCK_BYTES
 _DISK_VERSION_2_0 = 0x0002_0000  # mounts on every supported runtime
@@ -19,6 +22,19 @@ _DISK_VERSION_2_0 = 0x0002_0000  # mounts on every supported runtime
 
 def blocks_for(file_bytes: int) -> int:
     return file_bytes // (BLOCK_BYTES - 8) + 1  # a block holds two pointers, on average
+
+
+def check_room(sizes: Mapping[str, int], spare_blocks: int) -> None:
+    """Refuse files, given by path and size, that the flash cannot hold."""
+    folders = {posixpath.dirname(path) for path in sizes}
+    blocks = sum(map(blocks_for, sizes.values())) + len(folders) * BLOCKS_A_FOLDER
+    if blocks > (room := BLOCK_COUNT - spare_blocks):
+        largest = sorted(sizes, key=lambda path: -sizes[path])[:3]
+        named = ", ".join(f"{path} ({sizes[path] // 1024} KB)" for path in largest)
+        raise InputError(
+            f"the files take {blocks * BLOCK_BYTES // 1024} KB, and the flash has room "
+            f"for {room * BLOCK_BYTES // 1024} KB. The largest are {named}; shorten or remove them"
+        )
 
 
 class Flash(UserContext):
@@ -56,6 +72,7 @@ def file_system(flash: Flash, disk_version: int = 0) -> LittleFS:
 
 def make_image(files: Mapping[str, bytes]) -> bytes:
     """The whole file system area, holding `files` by their paths without a leading slash."""
+    check_room({path: len(content) for path, content in files.items()}, _BLOCKS_FOR_A_WRITE)
     return _image_of(tuple(files.items()))
 
 

@@ -41,9 +41,14 @@ class Schema:
 OUR_SCHEMA = Schema(schema, store)
 
 
+def has_settings(firmware: Firmware) -> bool:
+    """Whether it reads Edgar's store. The rig's firmware and a user's own do not."""
+    return all(path in firmware.sources for path in _FILES)
+
+
 def schema_of(firmware: Firmware) -> Schema:
     """The firmware's own schema, or the installed one if it has none."""
-    if any(path not in firmware.sources for path in _FILES):
+    if not has_settings(firmware):
         return OUR_SCHEMA
     return OUR_SCHEMA if firmware == load_firmware() else _load(firmware)
 

@@ -1,16 +1,12 @@
 """The dragon's settings on the host: the firmware's own rules, with cause and remedy."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 
 from edgar_firmware.config.schema import NO_PIN, REGULATOR_PIN, pwm_slice
 from edgar_hardware.errors import InputError, match_name, quoted
 from edgar_hardware.files.toml import match_keys
 from edgar_hardware.schemas import OUR_SCHEMA, Schema
 from edgar_hardware.variants import DETECTOR_KEYS, VARIANT_NAMES, variant_named
-
-if TYPE_CHECKING:
-    from edgar_hardware.clips.own_roar import Roar
 
 Settings = dict[str, int | None]  # None is a pin that is left out
 
@@ -102,29 +98,28 @@ def as_values(settings: Mapping[str, int | None], schema: Schema = OUR_SCHEMA) -
 
 
 def stored_files(
-    settings: Mapping[str, int | None], schema: Schema = OUR_SCHEMA, roar: "Roar | None" = None
+    settings: Mapping[str, int | None],
+    schema: Schema = OUR_SCHEMA,
+    own_clips: Mapping[str, bytes] | None = None,
 ) -> dict[str, bytes]:
     """The files, by path, that a dragon with these settings needs. The defaults need none."""
-    values = as_values(settings, schema)
-    files = clip_files({**schema.defaults, **settings}, roar)
-    if values != schema.rules.DEFAULTS:
-        files[schema.store.FILE.lstrip("/")] = schema.store.encode(values)
-    return files
+    files = clip_files({**schema.defaults, **settings}, own_clips or {})
+    is_default = as_values(settings, schema) == schema.rules.DEFAULTS
+    return files if is_default else files | settings_file(settings, schema)
 
 
-def clip_files(settings: Mapping[str, int | None], roar: "Roar | None" = None) -> dict[str, bytes]:
-    if not settings.get("voice"):
+def settings_file(settings: Mapping[str, int | None], schema: Schema) -> dict[str, bytes]:
+    return {schema.store.FILE.lstrip("/"): schema.store.encode(as_values(settings, schema))}
+
+
+def clip_files(
+    settings: Mapping[str, int | None], own_clips: Mapping[str, bytes]
+) -> dict[str, bytes]:
+    if not settings["voice"]:
         return {}
     from edgar_hardware.clips.synthesis import stock_files  # only now: it needs NumPy
 
-    return {**stock_files(), **(roar.files if roar else {})}
-
-
-def with_roar(settings: Mapping[str, int | None], schema: Schema = OUR_SCHEMA) -> Settings:
-    """One's own roar implies clips."""
-    if "voice" not in schema.rows:
-        raise InputError("--roar: this firmware is too old to play clips; fork a newer one")
-    return {**settings, "voice": VOICES.index("clips")}
+    return {**stock_files(), **own_clips}
 
 
 def _explain(values: list[int], index: int, schema: Schema) -> str:

@@ -161,11 +161,12 @@ _TABLE = (
     ),
 )
 VARIANTS = {variant.name: variant for variant in _TABLE}
+DEFAULT_VARIANT = VARIANTS["wide"]  # what the guide builds, and so what the commands assume
 VARIANT_NAMES = {variant.number: variant.name for variant in _TABLE}
 
 
 def variant_named(name: str | None) -> Variant:
-    """Without a name, the reference."""
+    """Without a name, the reference, as scenarios and the API have it."""
     return REFERENCE if name is None else VARIANTS[match_name("variant", name, VARIANTS)]
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from edgar_hardware.choices import Choices
 from edgar_hardware.clips.own_roar import LONGEST_ROAR_S, read_roar
 from edgar_hardware.settings import stored_files
 from edgar_host.device.image.bundle import firmware_bundle
@@ -63,7 +64,7 @@ def test_playing_clips_allocates_nothing():
 @pytest.mark.soak_only
 def test_the_longest_roar_leaves_room_for_console_lesson_and_a_change_of_pins(tmp_path):
     roar = read_roar(noise_file(tmp_path / "a.wav", LONGEST_ROAR_S))
-    dragon = on_chip(stored_files({"voice": 1, "learn": 1}, roar=roar), settle_ms=500)
+    dragon = on_chip(stored_files({"voice": 1, "learn": 1}, own_clips=roar.files), settle_ms=500)
     assert client_of(dragon).drain_events()[0].ticks_ms < SLOW_BOOT_MS
     client_of(dragon).ask("set amplifier_pin=19")
     assert (status(dragon)["clips"], status(dragon)["learning"]) == ("1", "1")
@@ -85,7 +86,7 @@ def test_the_rig_agrees_with_the_model(scenarios):
 @pytest.mark.soak_only
 def test_an_update_installs_clips_and_keeps_a_roar_until_it_is_replaced(tmp_path):
     file = noise_file(tmp_path / "a.wav", 0.3)
-    wanted = firmware_bundle() | stored_files({"voice": 1}, roar=read_roar(file))
+    wanted = firmware_bundle() | Choices("wide", own_clips=read_roar(file).files).files()
     with emulated(pico_with(firmware_bundle() | {"clips/piezo": b"older"})) as board:
         edgar("flash", "--port", board.port, "--roar", file, timeout_s=900)
         assert board.call(Pico.files) == wanted

@@ -45,10 +45,9 @@ def test_the_firmware_finds_its_files_as_if_they_were_copied_by_hand(run):
     ]
 
 
-@pytest.mark.filterwarnings("ignore:file-left-out")
 def test_a_crash_for_a_file_that_was_left_out_says_how_to_include_it(run):
     with pytest.raises(FirmwareCrash, match=r"Not on the chip: tune1\.txt; .* into data/"):
-        run('open("tune%d.txt" % 1)', {"tune1.txt": b""})
+        run('import os; os.stat("tune%d.txt" % 1)', {"tune1.txt": b""})
 
 
 def test_an_mpy_library_runs_on_the_chip_and_the_model_points_there(run, target):

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -77,4 +78,11 @@ def given_roar(file: Path | None) -> "Roar | None":
         return None
     from edgar_hardware.clips.own_roar import read_roar  # only now: its libraries are slow to load
 
-    return read_roar(file)
+    roar = read_roar(file)
+    if roar.note:
+        typer.echo(roar.note, err=True)
+    return roar
+
+
+def own_clips(roar_file: Path | None) -> Mapping[str, bytes]:
+    return roar.files if (roar := given_roar(roar_file)) else {}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from edgar_firmware.config.schema import HIGHEST_PIN, NO_PIN, pwm_slice
 from edgar_hardware.calibration import why_unusable
+from edgar_hardware.choices import Choices
 from edgar_hardware.errors import InputError
 from edgar_hardware.schemas import OUR_SCHEMA, Schema
 from edgar_hardware.settings import (
@@ -12,12 +13,13 @@ from edgar_hardware.settings import (
     SETTINGS,
     VOICES,
     Settings,
-    as_values,
     check_settings,
+    clip_files,
     format_assignments,
+    settings_file,
     with_names,
 )
-from edgar_hardware.variants import DETECTOR_KEYS, VARIANTS, variant_of
+from edgar_hardware.variants import DEFAULT_VARIANT, DETECTOR_KEYS, VARIANTS, variant_of
 from edgar_host.device.link.client import Client
 
 DAMAGED = (
@@ -29,9 +31,9 @@ TEACH = (
     "until he cheers; or run `edgar calibrate`"
 )
 UNTAUGHT = f"he gives no fire until he is taught; {TEACH}"
-ASSUMES_REFERENCE = (
-    "No other variant is stored, so he assumes `reference`, with magnets of 20 mm. For the build "
-    "guide's 25 mm, give `--variant wide`, or run `make flash VARIANT=wide`."
+ASSUMES_DEFAULT = (
+    f"He gets the variant `{DEFAULT_VARIANT.name}`, with the build guide's magnets of "
+    f"{DEFAULT_VARIANT.disc.diameter_mm:g} mm. For another build, give --variant."
 )
 NO_CLIPS = (
     "he beeps, because his clips are missing or did not fit into memory; "
@@ -70,46 +72,63 @@ def check_before_connecting(changes: Settings, reset: bool) -> None:
 
 def apply(
     client: Client,
-    typed: Settings,
+    choices: Choices,
     reset: bool,
     tell: Callable[[str], None],
-    chosen: Settings | None = None,
     schema: Schema = OUR_SCHEMA,
 ) -> Settings:
-    """Store what was typed, over what --variant and --board have chosen. Returns all settings."""
+    """Store the choices on a running board, and tell what is amiss. Returns all settings."""
     damaged = is_damaged(client)
     after = before = client.all_settings()
-    changes = (chosen or {}) | typed
+    changes = choices.changes(None if reset else before)
     if changes or reset:
         check_settings(changes, None if reset else before, schema)
         client.store(changes, from_defaults=reset)
         after = client.all_settings()
         if damaged:
             tell(_WERE_DAMAGED)
-        _tell_what_was_replaced(before, after, typed, reset, tell)
+        _tell_what_was_replaced(before, after, choices.typed, reset, tell)
     elif damaged:
         tell(f"Warning: {DAMAGED}.")
-    if after.get("voice") and lacks_clips(client):
+    if after["voice"] and lacks_clips(client):
         tell(f"Warning: {NO_CLIPS}.")
     for warning in _warnings(after, changes, before):
         tell(f"Warning: {warning}.")
     return after
 
 
-def merged_file(
-    stored: bytes | None, chosen: Settings, tell: Callable[[str], None], schema: Schema = OUR_SCHEMA
-) -> bytes:
-    """The settings file with `chosen` over what it held, for a dragon who is not running."""
-    before = dict(schema.defaults)
-    if stored is not None:
-        try:
-            values = zip(schema.rules.KEYS, schema.store.decode(stored), strict=True)
-            before = {key: None if value == NO_PIN else value for key, value in values}
-        except ValueError:
+def files_for_update(
+    stored: bytes | None, choices: Choices, tell: Callable[[str], None], schema: Schema = OUR_SCHEMA
+) -> dict[str, bytes]:
+    """For a halted board whose settings file holds `stored`: its clips, and any new settings."""
+    before = None if stored is None else _decoded(stored, schema)
+    if before is None:
+        if stored is not None:
+            if not choices.changes():
+                return {}  # the board goes on warning of the damage
             tell(_WERE_DAMAGED)
-    after = check_settings(chosen, before, schema)
-    _tell_what_was_replaced(before, after, {}, False, tell)
-    return bytes(schema.store.encode(as_values(after, schema)))
+        return files_for_new_board(choices, tell, schema)
+    after = check_settings(choices.changes(before), before, schema)
+    _tell_what_was_replaced(before, after, choices.typed, False, tell)
+    changed = settings_file(after, schema) if after != before else {}
+    return clip_files(after, choices.own_clips) | changed
+
+
+def files_for_new_board(
+    choices: Choices, tell: Callable[[str], None], schema: Schema
+) -> dict[str, bytes]:
+    if choices.for_a_new_board() != choices:
+        tell(ASSUMES_DEFAULT)
+    return choices.for_a_new_board().files(schema)
+
+
+def _decoded(stored: bytes, schema: Schema) -> Settings | None:
+    """None if the file is damaged."""
+    try:
+        values = zip(schema.rules.KEYS, schema.store.decode(stored), strict=True)
+        return {key: None if value == NO_PIN else value for key, value in values}
+    except ValueError:
+        return None
 
 
 def _tell_what_was_replaced(

@@ -33,7 +33,7 @@ def image(runtime: bytes, variant: Variant, roar: Roar | None = None) -> bytes:
     """One UF2 serves with and without the optional step: its pins are otherwise left open."""
     own = parse_assignments(["learn=1", "voice=clips", f"volume={VOLUME}"]) | EXTRA_PINS
     settings = check_settings(chosen_settings(variant.name, None, own), None)
-    return build_image(runtime, stored_files(settings, roar=roar))
+    return build_image(runtime, stored_files(settings, own_clips=roar.files if roar else {}))
 
 
 def contents(uf2: bytes, figure: Figure, paper: Paper) -> Iterator[tuple[str, bytes]]:

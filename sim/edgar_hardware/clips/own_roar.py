@@ -29,6 +29,7 @@ _PIEZO_FROM_HZ = 3000
 class Roar(NamedTuple):
     files: Mapping[str, bytes]  # by their paths on the chip
     duration_ms: int
+    note: str = ""  # for the user: which part of the recording it is
 
 
 def read_roar(path: Path) -> Roar:

@@ -4,20 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from edgar_hardware.boards import PICO, BoardType
+from edgar_hardware.choices import Choices
 from edgar_hardware.firmware import Firmware, load_firmware
 from edgar_hardware.schemas import Schema, schema_of
-from edgar_hardware.settings import DEFAULT_SETTINGS, Settings, stored_files, with_roar
+from edgar_hardware.settings import DEFAULT_SETTINGS, Settings, stored_files
 from edgar_sim.harness.buses import Buses, Part
 from edgar_sim.harness.capabilities import Profile
 from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.probe import Probe
 from edgar_sim.physics.sensor import Counts
-
-if TYPE_CHECKING:
-    from edgar_hardware.clips.own_roar import Roar
 
 GOOD_BATTERY_V = 2.8
 # From switch-on to `ready`. The emulated chip takes a little less, and with stored settings a
@@ -38,10 +36,11 @@ class Conditions:
     board: BoardType = PICO
     flame_pixels: int | None = None
     parts: tuple[Part, ...] = ()
-    roar: "Roar | None" = None
+    own_clips: Mapping[str, bytes] = field(default_factory=dict)  # by path on the chip
 
-    def with_roar(self, roar: "Roar") -> "Conditions":
-        return replace(self, settings=with_roar(self.settings, self.schema), roar=roar)
+    def storing(self, choices: Choices) -> "Conditions":
+        settings = {**self.settings, **choices.changes()}
+        return replace(self, settings=settings, own_clips=choices.own_clips)
 
     @property
     def schema(self) -> Schema:
@@ -59,7 +58,7 @@ class Conditions:
 
     @property
     def stored_files(self) -> dict[str, bytes]:
-        return stored_files(self.settings, self.schema, self.roar)
+        return stored_files(self.settings, self.schema, self.own_clips)
 
     @property
     def outputs(self) -> dict[str, int | None]:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from edgar_hardware import limits
+from edgar_hardware.choices import Choices
 from edgar_hardware.errors import InputError, prefix_errors
 from edgar_hardware.files.toml import match_keys, read_toml
 from edgar_hardware.firmware import Firmware
@@ -12,9 +13,6 @@ from edgar_sim.cave.layout import Cave
 from edgar_sim.scenario.route import Route
 from edgar_sim.scenario.setup import SETUP_KEYS, Setup, parse_setup
 from edgar_sim.scenario.steps import Step, parse_step
-
-if TYPE_CHECKING:
-    from edgar_hardware.clips.own_roar import Roar
 
 
 @dataclass(frozen=True)
@@ -24,8 +22,8 @@ class Scenario:
     steps: tuple[Step, ...]
     duration_ms: float
 
-    def with_roar(self, roar: "Roar") -> "Scenario":
-        conditions = self.setup.conditions.with_roar(roar)
+    def storing(self, choices: Choices) -> "Scenario":
+        conditions = self.setup.conditions.storing(choices)
         return replace(self, setup=replace(self.setup, conditions=conditions))
 
 

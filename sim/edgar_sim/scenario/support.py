@@ -24,7 +24,7 @@ def check_setup(profile: Profile, setup: Setup) -> None:
         profile.require(Capability.SET_CLOCK, "ticks_ms")
     if setup.conditions.board.has_radio:
         profile.require(Capability.REWIRE, "board")
-    if setup.conditions.roar and Capability.REWIRE not in profile.can:
+    if setup.conditions.own_clips and Capability.REWIRE not in profile.can:
         raise UnsupportedError("--roar: a board gets its roar from `edgar flash --roar`; remove it")
     if setup.conditions.parts:
         profile.require(Capability.PARTS, "parts")

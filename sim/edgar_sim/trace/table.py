@@ -43,7 +43,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class Table:
-    lines: Sequence[int]  # where each row stands
+    lines: "array[int]"  # where each row stands
     columns: list["array[float]"]
     notes: dict[str, int]  # the different texts of one more column, with the first line of each
 

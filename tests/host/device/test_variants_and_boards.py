@@ -10,8 +10,10 @@ import pytest
 from edgar_firmware.config.schema import TEST_POINT_GPIO
 from edgar_hardware.boards import BOARDS, chosen_settings
 from edgar_hardware.calibration import Refusal
+from edgar_hardware.choices import Choices
 from edgar_hardware.flash_files import make_image
-from edgar_hardware.settings import DEFAULT_SETTINGS, check_settings, stored_files
+from edgar_hardware.schemas import OUR_SCHEMA
+from edgar_hardware.settings import DEFAULT_SETTINGS, check_settings, settings_file, stored_files
 from edgar_hardware.variants import VARIANTS
 from edgar_host import open_dragon
 from edgar_host.cli.device import flash
@@ -55,9 +57,9 @@ def failed_checks(build, settings):
     return {each.check: each.detail for each in findings if each.verdict == Verdict.FAILED}
 
 
-def applied(dragon, chosen=None, **typed):
+def applied(dragon, named=None, board=None, **typed):
     told = []
-    settings_command.apply(client_of(dragon), typed, False, told.append, chosen)
+    settings_command.apply(client_of(dragon), Choices(named, board, typed), False, told.append)
     return "\n".join(told)
 
 
@@ -168,16 +170,16 @@ def test_the_dragon_remembers_his_variant_and_the_commands_use_its_scale(tmp_pat
 
 
 def test_a_variant_that_needs_calibration_or_lacks_its_thresholds_says_so():
-    assert "run `edgar calibrate`" in applied(switch_on(Dragon()), chosen_settings("ss49e", None))
+    assert "run `edgar calibrate`" in applied(switch_on(Dragon()), "ss49e")
     assert "the thresholds stay" in applied(switch_on(Dragon()), variant=VARIANTS["wide"].number)
-    assert applied(switch_on(Dragon()), chosen_settings("wide", "rp2040-zero")) == ""
+    assert applied(switch_on(Dragon()), "wide", "rp2040-zero") == ""
 
 
 def test_a_variant_of_a_later_version_can_be_seen_and_replaced():
     dragon = switch_on(altered_dragon(flash=make_image(stored_files({"variant": 200}))))
     assert "variant 200 is unknown" in applied(dragon)
     assert " 200 " in settings_command.listing(client_of(dragon).settings())
-    applied(dragon, chosen_settings("wide", None))
+    applied(dragon, "wide")
     assert client_of(dragon).settings()["variant"] == VARIANTS["wide"].number
 
 
@@ -275,15 +277,49 @@ def test_flash_stores_the_choice_before_he_starts_and_keeps_the_other_settings(m
 @pytest.mark.parametrize(("stored", "damaged"), [(None, False), (b"", True), (b"\xff" * 9, True)])
 def test_a_choice_over_missing_or_damaged_settings_starts_from_the_defaults(stored, damaged):
     chosen, said = chosen_settings("wide", "rp2040-zero"), []
-    merged = settings_command.merged_file(stored, chosen, said.append)
-    assert [merged] == list(stored_files(chosen).values())
+    files = settings_command.files_for_update(stored, Choices("wide", "rp2040-zero"), said.append)
+    assert files == stored_files(chosen)
     assert ["were damaged" in line for line in said] == [True] * damaged
+
+
+TAUGHT = VARIANTS["steel"].settings | {"zero_counts": 3190, "on_counts": 71, "off_counts": 33}
+
+
+def updated(settings, choices):
+    """The files that `edgar flash` writes over these settings."""
+    (stored,) = settings_file(settings, OUR_SCHEMA).values()
+    return settings_command.files_for_update(stored, choices, print)
+
+
+def test_naming_his_own_variant_again_keeps_his_calibration():
+    assert updated(TAUGHT, Choices("steel")) == {}
+    louder = updated(TAUGHT, Choices("Steel", typed={"volume": 70}))
+    assert louder == stored_files(TAUGHT | {"volume": 70})
+    dragon = switch_on(Dragon(settings=TAUGHT))
+    assert applied(dragon, "steel") == ""
+    assert client_of(dragon).settings() == check_settings(TAUGHT)
+
+
+@pytest.mark.parametrize("before", [TAUGHT, {"variant": VARIANTS["wide"].number}])
+def test_thresholds_of_another_variant_are_replaced(before):
+    assert updated(before, Choices("wide")) == stored_files(VARIANTS["wide"].settings)
+
+
+def test_only_a_board_without_settings_becomes_wide_and_it_plays_untaught():
+    said = []
+    files = settings_command.files_for_update(None, Choices(), said.append)
+    assert files == stored_files(VARIANTS["wide"].settings | {"learn": 0})
+    assert "`wide`" in said[0]
+    (reference,) = Choices("reference").files().values()
+    for stored in (reference, b"damaged"):
+        assert settings_command.files_for_update(stored, Choices(), said.append) == {}
 
 
 @pytest.mark.chip
 @pytest.mark.parametrize(
     ("words", "stored"),
     [
+        ([], {"variant": 1, "on_counts": 380, "learn": 0}),
         (["--variant", "steel", "volume=40"], {"variant": 3, "volume": 40, "learn": 1}),
         (["--variant", "ss49e", "zero_counts=2100"], {"zero_counts": 2100, "learn": 0}),
         (["learn=1", "--board", "pico-w"], {"learn": 1}),

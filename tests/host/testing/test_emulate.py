@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 import serial
 
+from edgar_hardware.choices import Choices
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.firmware import build_hash, load_firmware
 from edgar_host.testing.emulator.server import Server
@@ -102,7 +103,7 @@ def test_windows_is_told_what_to_use_instead(monkeypatch):
     runtime = runtime_path()
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(DeviceError, match=r"Windows.*--target chip"):
-        emulate(runtime, True, None, load_firmware(), None, print)
+        emulate(runtime, True, None, load_firmware(), None, print, Choices())
 
 
 def test_an_idle_chip_does_not_run_ahead_of_real_time(server):

@@ -14,7 +14,6 @@ from edgar_host.cli.options import (
     RoarFile,
     Runtime,
     Variant,
-    given_roar,
 )
 
 Drive = Annotated[
@@ -40,7 +39,7 @@ def command(
 
     A board that runs MicroPython gets the files that changed, and keeps its settings and roar.
     One that was plugged in with BOOTSEL held gets everything afresh. Settings, and those of
-    --variant and --board, are stored before he first starts.
+    --variant and --board, are stored before he first starts. A board without settings is `wide`.
     """
     from edgar_host.cli.device.firmware_choice import chosen_firmware
     from edgar_host.device.flashing.install import install
@@ -51,5 +50,4 @@ def command(
         runtime,
         typer.echo,
         *chosen_firmware(rig, firmware, variant, board, assignments, roar_file),
-        given_roar(roar_file),
     )

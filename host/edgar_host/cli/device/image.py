@@ -13,7 +13,6 @@ from edgar_host.cli.options import (
     RoarFile,
     Runtime,
     Variant,
-    given_roar,
 )
 
 
@@ -29,27 +28,26 @@ def command(
     rig: Rig = False,
     roar_file: RoarFile = None,
 ) -> None:
-    """Write one drag-and-drop UF2: runtime and firmware."""
+    """Write one drag-and-drop UF2: runtime and firmware. Without --variant, it is for `wide`."""
     from edgar_hardware.files.output import refuse_overlap, replacing
-    from edgar_hardware.schemas import schema_of
-    from edgar_hardware.settings import check_settings, stored_files
+    from edgar_hardware.schemas import has_settings, schema_of
     from edgar_host.cli.device.firmware_choice import chosen_firmware
     from edgar_host.device.image.combined import build_image
     from edgar_host.device.image.runtime import load_runtime, named_runtime
     from edgar_host.device.link.remedies import ENTER_BOOTSEL
     from edgar_host.device.settings import TEACH
 
-    firmware, chosen = chosen_firmware(rig, firmware_folder, variant, board, assignments, roar_file)
-    schema = schema_of(firmware) if chosen else None
-    roar = given_roar(roar_file)
-    store = stored_files(check_settings(chosen, None, schema), schema, roar) if schema else {}
+    firmware, given = chosen_firmware(rig, firmware_folder, variant, board, assignments, roar_file)
+    choices = given.for_a_new_board()
+    store = choices.files(schema_of(firmware)) if has_settings(firmware) else {}
     inputs = [*firmware.files.values(), *filter(None, [named_runtime(runtime), roar_file])]
     refuse_overlap([output], inputs)
     with replacing(output) as scratch:
         scratch.write_bytes(build_image(load_runtime(runtime), store, firmware))
+    variant_note = f", for `{choices.variant}`" if store and choices.variant else ""
     typer.echo(
-        f"Wrote {output}, build {firmware.build}. To install it, {ENTER_BOOTSEL}, and "
-        "copy the file onto the RPI-RP2 drive. It replaces all files and settings there."
+        f"Wrote {output}, build {firmware.build}{variant_note}. To install it, {ENTER_BOOTSEL}, "
+        "and copy the file onto the RPI-RP2 drive. It replaces all files and settings there."
     )
-    if chosen.get("learn"):
+    if choices.changes().get("learn"):
         typer.echo(f"He will not play yet: {TEACH}.")

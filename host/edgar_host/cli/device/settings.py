@@ -21,7 +21,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Show or change what the dragon stores."""
-    from edgar_hardware.boards import chosen_settings
+    from edgar_hardware.choices import Choices
     from edgar_hardware.firmware import load_firmware
     from edgar_hardware.schemas import schema_of
     from edgar_hardware.settings import parse_assignments, with_names
@@ -29,11 +29,8 @@ def command(
     from edgar_host.device.settings import apply, check_before_connecting, listing
 
     schema = schema_of(load_firmware(firmware))
-    typed = parse_assignments(assignments or (), schema)
-    chosen = chosen_settings(variant, board, typed, schema)
-    check_before_connecting(chosen, reset)
+    choices = Choices(variant, board, parse_assignments(assignments or (), schema))
+    check_before_connecting(choices.changes(), reset)
     with connect(port) as client:
-        settings = apply(
-            client, typed, reset, lambda note: typer.echo(note, err=True), chosen, schema
-        )
+        settings = apply(client, choices, reset, lambda note: typer.echo(note, err=True), schema)
     typer.echo(json.dumps(with_names(settings)) if as_json else listing(settings, schema))

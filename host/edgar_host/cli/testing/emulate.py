@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from edgar_hardware.errors import InputError
-from edgar_host.cli.options import BoardName, FirmwareFolder, RoarFile, Runtime, given_roar
+from edgar_host.cli.options import BoardName, FirmwareFolder, RoarFile, Runtime, own_clips
 
 
 def command(
@@ -37,7 +37,10 @@ def command(
     roar_file: RoarFile = None,
 ) -> None:
     """Serve an emulated dragon on a pseudo-terminal. The first line is the port."""
+    from edgar_hardware.choices import Choices
     from edgar_hardware.firmware import load_firmware
+    from edgar_hardware.schemas import schema_of
+    from edgar_hardware.settings import parse_assignments
     from edgar_host.testing.emulator.session import emulate, emulate_rig
 
     if rig and scenario:
@@ -46,17 +49,17 @@ def command(
         raise InputError("--board: a scenario has the key `board`, and the rig a Pico; remove it")
     if roar_file and blank and not rig:
         raise InputError("--roar: a blank board has no firmware; give it to `edgar flash`")
-    roar = given_roar(roar_file)
+    dragon = load_firmware(firmware)
+    typed = parse_assignments(assignments or (), schema_of(dragon))
+    choices = Choices(typed=typed, own_clips=own_clips(roar_file))
     if rig:
         announce = partial(_announce, "Give `edgar run` `--target rig:{}`")
-        emulate_rig(
-            runtime, blank, load_firmware(firmware), assignments or (), cut or (), announce, roar
-        )
+        emulate_rig(runtime, blank, dragon, cut or (), announce, choices)
     elif cut or assignments:
         raise InputError(f"{'--cut' if cut else '--set'} is for the rig; add --rig")
     else:
         announce = partial(_announce, "Give other commands `--port {}`")
-        emulate(runtime, blank, scenario, load_firmware(firmware), board, announce, roar)
+        emulate(runtime, blank, scenario, dragon, board, announce, choices)
 
 
 def _announce(usage: str, port: str) -> None:

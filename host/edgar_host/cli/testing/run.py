@@ -71,6 +71,7 @@ def command(
     roar_file: RoarFile = None,
 ) -> None:
     """Run scenarios against the firmware."""
+    from edgar_hardware.choices import Choices
     from edgar_hardware.files.output import refuse_overlap, replacing
     from edgar_hardware.firmware import load_firmware
     from edgar_host.testing.exports.figures import check_plot_name
@@ -91,7 +92,7 @@ def command(
     roar = given_roar(roar_file)
     scenarios = scenarios or [tour(cave, firmware, roar.duration_ms if roar else 0)]
     if roar:
-        scenarios = [scenario.with_roar(roar) for scenario in scenarios]
+        scenarios = [scenario.storing(Choices(own_clips=roar.files)) for scenario in scenarios]
     choice = choose_target(target, runtime, flash_cache)
     for scenario in scenarios:
         check_scenario(choice.profile, scenario)

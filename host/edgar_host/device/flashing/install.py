@@ -5,20 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import serial
 
-from edgar_hardware.errors import DeviceError, InputError, quoted
+from edgar_hardware.choices import Choices
+from edgar_hardware.errors import DeviceError, quoted
 from edgar_hardware.firmware import PACKAGE_FOLDER, Firmware, load_firmware
-from edgar_hardware.schemas import schema_of
-from edgar_hardware.settings import (
-    Settings,
-    check_settings,
-    format_assignments,
-    stored_files,
-    with_names,
-)
+from edgar_hardware.schemas import has_settings, schema_of
+from edgar_hardware.settings import format_assignments, with_names
 from edgar_host.device import settings
 from edgar_host.device.flashing import drive as bootsel
 from edgar_host.device.flashing.update import Say, advising_on_ctrl_c, update_files
@@ -28,11 +22,9 @@ from edgar_host.device.image.runtime import load_runtime
 from edgar_host.device.link import ports, remedies
 from edgar_host.device.link.client import Client, connect
 
-if TYPE_CHECKING:
-    from edgar_hardware.clips.own_roar import Roar
-
 _ANSWER_S = 90  # the computer may still be writing out its cache, or be running the emulator
 _RETRY_S = 0.2
+_NO_CHOICES = Choices()
 
 Reopen = Callable[[float], serial.Serial]
 
@@ -43,57 +35,36 @@ def install(
     runtime: Path | None,
     say: Say,
     firmware: Firmware | None = None,
-    chosen: Settings | None = None,
-    roar: "Roar | None" = None,
+    choices: Choices = _NO_CHOICES,
 ) -> None:
-    """Flash and confirm. `port` and `drive` are found if None; `port` is where the board answers.
-
-    `chosen` are the settings to store.
-    """
+    """Flash and confirm. `port` and `drive` are found if None; the board answers on `port`."""
     firmware = firmware or load_firmware()
     can_answer = stamp_file(firmware.package) in firmware_bundle(firmware)
-    if chosen and not can_answer:
-        raise InputError(
-            f"this firmware has no {PACKAGE_FOLDER}; leave out settings, --variant and --board"
-        )
     if port == ports.FIND_BY_USB_ID:
         port = None
     if drive is None and port is None:
         drive = _find_drive()
     if drive is not None:
-        reopen, outcome = _copy_image(drive, port, runtime, firmware, chosen or {}, roar, say)
+        reopen, outcome = _copy_image(drive, port, runtime, firmware, choices, say)
     else:
         if runtime:
             load_runtime(runtime)
             say("The board keeps its MicroPython; --runtime is used only in BOOTSEL mode.")
-        device = update_files(
-            ports.find_board(port),
-            firmware,
-            chosen or {},
-            say,
-            was_named=port is not None,
-            roar=roar,
-        )
+        found = ports.find_board(port)
+        device = update_files(found, firmware, choices, say, was_named=port is not None)
         reopen, outcome = partial(ports.open_again, device), "its files were written"
     if not can_answer:
         say(f"This firmware has no {PACKAGE_FOLDER}, so it cannot confirm that it runs: {outcome}.")
         return
     with advising_on_ctrl_c(say):
         answered_on = _confirm(reopen, outcome, firmware)
-        if "variant" not in (chosen or {}) and firmware.package == Firmware.package:
-            _tell_assumed_variant(answered_on, say)
         say(f"{firmware.name.capitalize()} answers on {answered_on} with build {firmware.build}.")
-        if chosen:  # he has them already; this confirms it, and gives his warnings
-            with connect(answered_on) as client:
-                settings.apply(client, {}, False, say, chosen, schema_of(firmware))
-            say(f"Stored {format_assignments(with_names(chosen))}")
-
-
-def _tell_assumed_variant(port: str, say: Say) -> None:
-    # The firmware is confirmed, so a fork that cannot list its settings is no failure.
-    with suppress(DeviceError), connect(port) as client:
-        if not client.all_settings().get("variant"):
-            say(settings.ASSUMES_REFERENCE)
+        if has_settings(firmware):
+            # The firmware is confirmed, so a fork that cannot list its settings is no failure.
+            with suppress(DeviceError), connect(answered_on) as client:
+                has = settings.apply(client, _NO_CHOICES, False, say, schema_of(firmware))
+                if chosen := {key: has[key] for key in choices.changes()}:
+                    say(f"He has {format_assignments(with_names(chosen))}")
 
 
 def _find_drive() -> Path | None:
@@ -116,15 +87,15 @@ def _copy_image(
     port: str | None,
     runtime: Path | None,
     firmware: Firmware,
-    chosen: Settings,
-    roar: "Roar | None",
+    choices: Choices,
     say: Say,
 ) -> tuple[Reopen, str]:
     """Returns how to open the board afterwards, and how the copy went."""
     bootsel.check_drive(drive)
-    # In the image too, so that his first start already uses this board's pins.
-    schema = schema_of(firmware) if chosen else None
-    store = stored_files(check_settings(chosen, None, schema), schema, roar) if schema else {}
+    # In the image, so that his first start already uses this board's pins.
+    store = {}
+    if has_settings(firmware):
+        store = settings.files_for_new_board(choices, say, schema_of(firmware))
     image = build_image(load_runtime(runtime), store, firmware)
     if port is None:
         reopen = partial(ports.open_new_board, ports.plugged_in())

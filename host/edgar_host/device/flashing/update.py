@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import track
 
+from edgar_hardware.choices import Choices
 from edgar_hardware.compiler import imported_names
 from edgar_hardware.errors import DeviceError, InputError
 from edgar_hardware.firmware import Firmware, rig_firmware, standard_receipt
 from edgar_hardware.firmware_folder import RECEIPT_FILE
-from edgar_hardware.schemas import schema_of
-from edgar_hardware.settings import Settings, clip_files
+from edgar_hardware.schemas import has_settings, schema_of
 from edgar_host.device.flashing import plan as planning
 from edgar_host.device.flashing import scripts
 from edgar_host.device.flashing.plan import Plan, Survey
@@ -23,13 +22,9 @@ from edgar_host.device.image.bundle import (
 )
 from edgar_host.device.link import remedies
 from edgar_host.device.link.ports import SerialDevice
-from edgar_host.device.settings import merged_file
-
-if TYPE_CHECKING:
-    from edgar_hardware.clips.own_roar import Roar
+from edgar_host.device.settings import files_for_update
 
 _BOOT_FILE = "boot.py"
-_HAS_CLIPS = b"\nvoice=1\n"  # in his stored settings
 
 Say = Callable[[str], None]
 
@@ -37,19 +32,18 @@ Say = Callable[[str], None]
 def update_files(
     device: SerialDevice,
     firmware: Firmware,
-    chosen: Settings,
+    choices: Choices,
     say: Say,
     *,
     was_named: bool,
-    roar: "Roar | None" = None,
 ) -> SerialDevice:
-    """Update the files, store `chosen` and restart. Returns the device, whose port may be renamed.
+    """Update the files, store the choices and restart. The returned port may have a new name.
 
     A rig becomes a dragon only if its port `was_named` by the user.
     """
     bundle = firmware_bundle(firmware)
     with closing(RawRepl(device)) as repl:
-        plan = _prepare(repl, firmware, bundle, chosen, roar, say, was_named)
+        plan = _prepare(repl, firmware, bundle, choices, say, was_named)
         with advising_on_ctrl_c(say):
             for path, spare in plan.set_aside.items():
                 say(_kept_as(path, spare))
@@ -61,7 +55,8 @@ def update_files(
                     steps, "Updating", console=console, transient=True, disable=quiet
                 ):
                     repl.run(step)
-            written, kept = len(plan.write.keys() & bundle), "other " if chosen else ""
+            written = len(plan.write.keys() & bundle)
+            kept = "other " if planning.SETTINGS_FILE in plan.write else ""
             say(f"Wrote {written} of {len(bundle)} files; the {kept}settings are kept.")
             repl.restart()
         return repl.device
@@ -81,8 +76,7 @@ def _prepare(
     repl: RawRepl,
     firmware: Firmware,
     bundle: dict[str, bytes],
-    chosen: Settings,
-    roar: "Roar | None",
+    choices: Choices,
     say: Say,
     was_named: bool,
 ) -> Plan:
@@ -103,15 +97,13 @@ def _prepare(
         repl.reset_to_prompt()
         found = repl.query(scripts.SETTINGS)[-1]
         stored = None if found is None else bytes.fromhex(found)
-        if firmware.package == Firmware.package:
-            bundle |= clip_files({"voice": int(_HAS_CLIPS in (stored or b"")), **chosen}, roar)
+        notes: list[str] = []
+        if has_settings(firmware):
+            bundle |= files_for_update(stored, choices, notes.append, schema_of(firmware))
+        settings = bundle.pop(planning.SETTINGS_FILE, None)
         survey, rig = _survey(repl, firmware, bundle), rig_firmware()
         if survey.holds(rig) and firmware != rig and not was_named:
             raise remedies.would_replace_the_rig(repl.device.port)
-        notes: list[str] = []
-        settings = None
-        if chosen:
-            settings = merged_file(stored, chosen, notes.append, schema_of(firmware))
         plan = planning.make_plan(survey, bundle, stamp_file(firmware.package), settings)
         for note in notes:  # only now that nothing can refuse the update
             say(note)

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from edgar_hardware.choices import Choices
 from edgar_hardware.errors import match_name
 from edgar_hardware.firmware import Firmware, rig_firmware
 from edgar_hardware.schemas import schema_of
-from edgar_hardware.settings import parse_assignments, stored_files, with_roar
 from edgar_host.device.image.combined import build_image
 from edgar_host.device.image.runtime import load_runtime
 from edgar_host.testing.emulator import bench
@@ -23,9 +22,6 @@ from edgar_sim.scenario.file import Scenario, load_scenario
 from edgar_sim.scenario.setup import parse_setup
 from edgar_sim.scenario.support import check_scenario
 
-if TYPE_CHECKING:
-    from edgar_hardware.clips.own_roar import Roar
-
 
 def emulate(
     runtime: Path | None,
@@ -34,14 +30,14 @@ def emulate(
     firmware: Firmware,
     board: str | None,
     announce: Callable[[str], None],
-    roar: "Roar | None" = None,
+    choices: Choices,
 ) -> None:
     """`announce` gets the port once it accepts connections."""
     require_pseudo_terminals()
     scenario = load_scenario(scenario_file, load_cave(), firmware) if scenario_file else None
     setup = parse_setup(load_cave(), {"board": board} if board else {}, firmware)
     conditions = (scenario.setup if scenario else setup).conditions
-    conditions = conditions.with_roar(roar) if roar else conditions
+    conditions = conditions.storing(choices)
     if scenario:
         check_scenario(choose_target("chip").profile, scenario)
     image = load_runtime(runtime)
@@ -54,18 +50,14 @@ def emulate_rig(
     runtime: Path | None,
     blank: bool,
     firmware: Firmware,
-    assignments: Sequence[str],
     cut: Sequence[str],
     announce: Callable[[str], None],
-    roar: "Roar | None" = None,
+    choices: Choices,
 ) -> None:
-    """`firmware` and the settings in `assignments` are the dragon's. A `blank` rig has none."""
+    """`firmware` and `choices` are the dragon's. A `blank` rig has none."""
     require_pseudo_terminals()
     wires = [match_name("wire", wire.replace("-", " "), WIRES) for wire in cut]
-    schema = schema_of(firmware)
-    settings = parse_assignments(assignments, schema)
-    settings = with_roar(settings, schema) if roar else settings
-    store = stored_files(settings, schema, roar) if settings else {}
+    store = choices.files(schema_of(firmware)) if choices.changes() else {}
     micropython = load_runtime(runtime)
     image = micropython if blank else build_image(micropython, firmware=rig_firmware())
     _serve(EmulatedRig(image, build_image(micropython, store, firmware), wires), None, announce)

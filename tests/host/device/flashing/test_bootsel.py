@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from serial.tools import list_ports
 
+from edgar_hardware.choices import Choices
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.firmware import build_hash
 from edgar_host.device.flashing import drive as bootsel
@@ -72,8 +73,8 @@ def test_the_command_copies_one_uf2_and_waits_for_the_dragon(mount):
                 if data and len(data) % 512 == 0:
                     board.call(lambda pico, data=data: pico.copy_uf2(data))
         assert build_hash() in command.result().stdout
-        assert "assumes `reference`" in command.result().stdout
-        assert board.call(Pico.files) == firmware_bundle()
+        assert "variant `wide`" in command.result().stdout
+        assert board.call(Pico.files) == firmware_bundle() | Choices("wide").files()
     assert len(list(drive.glob("*.UF2"))) == 1
 
 

@@ -2,11 +2,13 @@
 
 from contextlib import closing
 from dataclasses import replace
+from zlib import crc32
 
 import pytest
 import serial
 
 from edgar_hardware import flash_files
+from edgar_hardware.choices import Choices
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.firmware import build_hash
 from edgar_hardware.settings import stored_files
@@ -50,13 +52,15 @@ def test_a_blank_emulated_board_is_flashed(tmp_path):
             assert Client(port).identify()["build"] == build
 
 
-@pytest.mark.soak_only
-def test_a_dragon_who_has_a_variant_keeps_it_and_none_is_assumed():
-    with emulated(pico_with(firmware_bundle() | stored_files({"variant": 1}))) as board:
+def test_an_uncalibrated_dragon_from_before_lessons_is_kept_and_told_to_learn():
+    body = b"edgar-settings 1\nvariant=2\nzero_counts=2048\non_counts=91\noff_counts=57\n"
+    files = firmware_bundle() | {"settings/current": body + b"crc32=%08x\n" % crc32(body)}
+    with emulated(pico_with(files)) as board:
         said = []
         install.install(board.port, None, None, said.append)
-    assert "Edgar answers" in said[-1]
-    assert not any("assumes" in line for line in said)
+        assert board.call(Pico.files) == files
+    assert "no fire until he is taught" in said[-1]
+    assert "`edgar calibrate`" in said[-1]
 
 
 def test_only_what_changed_is_written_our_stale_files_go_and_the_users_stay(tmp_path):
@@ -136,7 +140,7 @@ def test_a_file_system_that_will_not_mount_is_rescued_and_he_is_ready_in_300_ms(
     area[: 2 * flash_files.BLOCK_BYTES] = b"\x55" * 2 * flash_files.BLOCK_BYTES
     with emulated(Pico(runtime_bytes(), flash=bytes(flash_files.FLASH_OFFSET) + area)) as board:
         assert build_hash() in edgar("flash", "--port", board.port).stdout
-    assert board.pico.files() == firmware_bundle()
+    assert board.pico.files() == firmware_bundle() | Choices("wide").files()
     pico = Pico(flash=board.pico.flash, usb_host=False)
     pico.analog[0] = lambda _: 2048
     greeting = []

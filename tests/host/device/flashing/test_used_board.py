@@ -5,6 +5,7 @@ Emulation is costly, so a board has many faults at once, and most get a small fi
 
 import pytest
 
+from edgar_hardware.choices import Choices
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.firmware import build_hash, load_firmware
 from edgar_host.device.flashing import install, remote
@@ -82,7 +83,7 @@ def test_a_boot_py_that_fails_and_every_kind_of_shadow_are_set_aside_and_named()
     with emulated(pico_with(bundle | kept | files_of(in_the_way))) as board:
         said = edgar("flash", "--port", board.port).stdout
         assert f"with build {build_hash()}" in said
-        assert_set_aside(board, said, bundle, kept, in_the_way)
+        assert_set_aside(board, said, bundle | Choices("wide").files(), kept, in_the_way)
 
 
 @pytest.mark.soak_only

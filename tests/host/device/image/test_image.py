@@ -5,6 +5,7 @@ import random
 import pytest
 
 from edgar_hardware import boot_rom, flash_files, uf2
+from edgar_hardware.choices import Choices
 from edgar_hardware.firmware import build_hash, firmware_sources
 from edgar_host.device.image.bundle import firmware_bundle
 from edgar_host.device.image.checks import check_runtime
@@ -51,13 +52,15 @@ def test_the_image_boots_and_rescues_a_locked_up_board(tmp_path):
     pico.copy_uf2((tmp_path / "edgar.uf2").read_bytes())
     pico.console.write(b"/7 id\n")
     assert f"build={build_hash()}".encode() in Repl(pico).until(b"\r\n")
-    assert pico.files() == firmware_bundle()
+    assert pico.files() == firmware_bundle() | Choices("wide").files()
 
 
 def test_the_command_gives_the_same_bytes_in_another_process(tmp_path):
     result = edgar("image", "-o", tmp_path / "a.uf2", env={"EDGAR_RUNTIME": str(runtime_path())})
     assert build_hash() in result.stdout
-    assert (tmp_path / "a.uf2").read_bytes() == build_image(runtime_bytes())
+    assert (tmp_path / "a.uf2").read_bytes() == build_image(
+        runtime_bytes(), Choices("wide").files()
+    )
     assert not Pico((tmp_path / "a.uf2").read_bytes()).in_bootloader
 
 
