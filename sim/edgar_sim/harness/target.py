@@ -22,6 +22,7 @@ GOOD_BATTERY_V = 2.8
 # little more; a test holds the two together.
 READY_AFTER_MS = 200
 HANG = "it hung, until its watchdog ran out"
+NO_SECOND_CORE = "neither simulator has one, so use asyncio or a Timer, or test a board on the rig"
 RESTARTS = {"reset": "machine.reset()", "soft reset": "a soft reset", "watchdog": "his watchdog"}
 
 

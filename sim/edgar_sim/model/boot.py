@@ -5,8 +5,9 @@ import threading
 import traceback
 from bdb import BdbQuit
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
+from typing import NoReturn
 
 from greenlet import GreenletExit, getcurrent, greenlet
 
@@ -16,6 +17,9 @@ from edgar_hardware.rp2040 import BOOT_CLOCK_HZ, ticks_diff
 from edgar_sim.harness import energy
 from edgar_sim.harness.ring import RingReader
 from edgar_sim.harness.target import HANG, READY_AFTER_MS
+from edgar_sim.model.builtins import END_RUN
+from edgar_sim.model.builtins.asyncio import asyncio_module
+from edgar_sim.model.builtins.asyncio.scheduler import CancelledError, Scheduler
 from edgar_sim.model.builtins.clock import micropython_module, time_module, unchanged
 from edgar_sim.model.builtins.dma import Controller
 from edgar_sim.model.builtins.files import Files, compiled_only
@@ -58,7 +62,9 @@ class Boot:
         self.core = Core(now_ms, ticks_ms, self._pause, self._report_exception)
         self.pads = Pads(self.core, circuit)
         self.crash: tuple[int, str] | None = None  # the first: its time and traceback
+        self.refusal = ""  # names what the firmware used and the model lacks
         self.at_repl = False
+        self._scheduler = Scheduler(self.core, self._report)
         self._probe = circuit.probe
         self._cable = cable
         self._reader: RingReader | None = None
@@ -69,6 +75,7 @@ class Boot:
         stand_ins: dict[str, Callable[[], object]] = {
             **LIBRARY,
             **compiled_only(firmware.data),
+            "asyncio": lambda: asyncio_module(self._scheduler),
             "machine": lambda: machine_module(dma, was_reset, nap_length_ms),
             "micropython": lambda: micropython_module(self.core, console.kbd_intr),
             "neopixel": lambda: neopixel_module(self.pads),
@@ -116,7 +123,8 @@ class Boot:
             self.core.alive = False
 
     def _run_firmware(self, delay_ms: int) -> None:
-        with suppress(Halt):
+        END_RUN.set(self._refuse)
+        with suppress(Halt), closing(self._scheduler):
             self.core.wait(delay_ms)
             with suppress(SystemExit):
                 self._run(self.loader.run_main)
@@ -130,7 +138,7 @@ class Boot:
         except CtrlC as error:
             frames = self._traceback_of(error).removesuffix("CtrlC\n")
             self._console.print(f"{frames}KeyboardInterrupt:")
-        except Exception:
+        except (Exception, CancelledError):
             self._report_exception()
         self.at_repl = True
 
@@ -143,19 +151,29 @@ class Boot:
     def _report_exception(self) -> None:
         error = sys.exception()
         assert error is not None
+        self._report(error)
+
+    def _report(self, error: BaseException) -> None:
         if isinstance(error, BdbQuit):  # `q` in the debugger
             raise KeyboardInterrupt from None
         text = self._traceback_of(error)
         self.crash = self.crash or (self.core.now_ms, text.rstrip())
         self._console.write_text(text)
 
+    def _refuse(self, message: str) -> NoReturn:
+        if self.core.alive:
+            self.refusal = f"{message}\n{self._own_frames(traceback.extract_stack())}".rstrip()
+            self.core.end("refusal")
+        raise Halt
+
     def _traceback_of(self, error: BaseException) -> str:
-        """Format a traceback with only the firmware's frames."""
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if frame.filename in self.loader.file_names]
         last = "".join(traceback.format_exception_only(error))
         last = last.removeprefix(f"{type(error).__module__}.")
-        return "".join(["Traceback (most recent call last):\n", *traceback.format_list(own), last])
+        return self._own_frames(traceback.extract_tb(error.__traceback__)) + last
+
+    def _own_frames(self, frames: traceback.StackSummary) -> str:
+        own = [frame for frame in frames if frame.filename in self.loader.file_names]
+        return "".join(["Traceback (most recent call last):\n", *traceback.format_list(own)])
 
     def _drain_events(self) -> None:
         if self._reader is None:

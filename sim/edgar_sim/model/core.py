@@ -48,7 +48,7 @@ class Core:
         self.watchdog_due_ms = NEVER_MS
         self.stalled_until_ms = 0
         self.interrupt: BaseException | None = None  # raised from the current wait
-        self.ended_by: str | None = None  # "watchdog", "reset", "soft reset" or "hang"
+        self.ended_by: str | None = None  # "watchdog", "reset", "soft reset", "hang", "refusal"
         self.callbacks_blocked = False  # inside one, or with interrupts disabled
         self.scheduled: deque[tuple[Callback, object]] = deque()
         self._pause = pause
@@ -92,9 +92,16 @@ class Core:
         self._undisturbed_through_ms = -1
 
     def wait(
-        self, duration_ms: int, ready: Callable[[], object] = bool, asleep: bool = False
+        self,
+        duration_ms: int,
+        ready: Callable[[], object] = bool,
+        asleep: bool = False,
+        by_timer: bool = False,
     ) -> None:
-        """Run callbacks until the time is up, or the inputs have made `ready` true."""
+        """Run callbacks until the time is up, or the inputs have made `ready` true.
+
+        With `by_timer`, a timer's callback can make it true as well.
+        """
         end_ms = self.now_ms + duration_ms
         if timer := self._repeating:  # its callback waits, so its lateness may be asked for
             timer.due_ms, self._repeating = self.now_ms + (timer.period_ms or 0), None
@@ -126,6 +133,8 @@ class Core:
                 if self.now_ms >= end_ms or ready():
                     return
                 until_ms = min(end_ms, self.horizon_ms, self.watchdog_due_ms)
+                if by_timer and self._timers and not self.callbacks_blocked:
+                    until_ms = min(until_ms, math.ceil(min(map(_DUE, self._timers))))
                 self._run_timers(until_ms - 1)
                 if until_ms > self.now_ms:  # unless a callback slept past it
                     self.now_ms = until_ms

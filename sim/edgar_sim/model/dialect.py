@@ -55,6 +55,16 @@ class _Rewriter(ast.NodeTransformer):
         node.decorator_list = decorators
         return self.generic_visit(node)
 
+    def visit_Await(self, node: ast.Await) -> ast.AST:
+        self.generic_visit(node)
+        node.value = _call(types.awaitable, node, node.value)
+        return node
+
+    def visit_YieldFrom(self, node: ast.YieldFrom) -> ast.AST:
+        self.generic_visit(node)
+        node.value = _call(types.iterable, node, node.value)
+        return node
+
     def visit_While(self, node: ast.While) -> ast.AST:
         self.generic_visit(node)
         node.body.insert(0, ast.copy_location(ast.Expr(_call(WHILE_HOOK, node.test)), node.test))

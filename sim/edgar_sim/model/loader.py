@@ -8,7 +8,8 @@ from types import ModuleType
 from typing import Any
 
 from edgar_hardware.firmware import MAIN_FILE
-from edgar_sim.model.builtins import NotModelledError, types
+from edgar_sim.harness.target import NO_SECOND_CORE
+from edgar_sim.model.builtins import refuse, types
 from edgar_sim.model.dialect import compiled
 
 # MicroPython's, and `breakpoint` for the debugger.
@@ -24,10 +25,7 @@ _BUILTIN_NAMES = """
     StopIteration SyntaxError SystemExit TypeError UnicodeError ValueError ZeroDivisionError
 """
 _BUILTINS = {name: getattr(builtins, name) for name in _BUILTIN_NAMES.split()}
-_ONLY_ON_THE_CHIP = """
-    _thread asyncio builtins cryptolib deflate dht ds18x20 framebuf onewire platform
-    uasyncio vfs
-"""
+_ONLY_ON_THE_CHIP = "builtins cryptolib deflate dht ds18x20 framebuf onewire platform vfs"
 _SEARCH_PATH = ("", "lib/")
 
 
@@ -85,8 +83,10 @@ class Loader:
                 self.modules[name] = self._stand_ins[name]()
             elif name.startswith("u") and name[1:] in self._stand_ins:  # as in `utime`
                 self.modules[name] = self._load(name[1:])
+            elif name == "_thread":
+                refuse("the second core, on which _thread runs", NO_SECOND_CORE)
             elif name in _ONLY_ON_THE_CHIP.split():
-                raise NotModelledError(f"the module {name}")
+                refuse(f"the module {name}")
             else:
                 raise ImportError(f"no module named '{name}'")
             if parent:

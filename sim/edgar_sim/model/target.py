@@ -87,6 +87,9 @@ class ModelTarget(Target):
                 self.finish()
                 t_ms, traceback = self.boot.crash
                 raise self.probe.crashed(t_ms, f"the firmware crashed on the model:\n{traceback}")
+            if self.boot.refusal:
+                self.finish()
+                raise self.probe.crashed(self.boot.core.now_ms, self.boot.refusal)
             self._warn_if_late(self.boot.core)
             if (ended_by := self.boot.core.ended_by) is None or ended_by == "hang":
                 return

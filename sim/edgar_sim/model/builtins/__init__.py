@@ -1,14 +1,17 @@
-"""Stand-ins for MicroPython's built-in modules. What is not written here fails."""
+"""Stand-ins for MicroPython's built-in modules. What is not written here ends the run."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from types import ModuleType
 from typing import Any, NoReturn
 
+# Ends the run with a message. Each boot sets it, in the greenlet that runs its firmware.
+END_RUN: ContextVar[Callable[[str], NoReturn]] = ContextVar("end_run")
 
-class NotModelledError(NotImplementedError):
-    """Not an ImportError or AttributeError, which firmware may catch and so take another path."""
 
-    def __init__(self, what: str) -> None:
-        super().__init__(f"the model lacks {what}; run this firmware with --target chip")
+def refuse(what: str, remedy: str = "run this firmware with --target chip") -> NoReturn:
+    """It raises nothing that the firmware could catch, and so take another path than the chip."""
+    END_RUN.get()(f"the model lacks {what}; {remedy}")
 
 
 class Missing:
@@ -18,7 +21,7 @@ class Missing:
 
     def __getattr__(self, name: str) -> Any:
         if name in self._lacks.split():
-            raise NotModelledError(f"{type(self).__name__}.{name}")
+            refuse(f"{type(self).__name__}.{name}")
         raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
 
 
@@ -27,7 +30,7 @@ def module(name: str, lacks: str = "", /, **members: object) -> ModuleType:
 
     def missing(member: str) -> NoReturn:
         if member in lacks.split():
-            raise NotModelledError(f"{name}.{member}")
+            refuse(f"{name}.{member}")
         raise AttributeError(f"'module' object has no attribute '{member}'")
 
     made = ModuleType(name)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from edgar_sim.model.builtins import Missing, NotModelledError, os_error
+from edgar_sim.model.builtins import Missing, os_error, refuse
 from edgar_sim.model.builtins.pins import Pads, gpio_of
 
 _BITS_A_BYTE = 10
@@ -126,7 +126,7 @@ class SPI(_Bus):
         firstbit: int = MSB,
     ) -> None:
         if bits != 8 or firstbit != self.MSB:
-            raise NotModelledError("SPI with other than 8 bits, the highest first")
+            refuse("SPI with other than 8 bits, the highest first")
 
     def deinit(self) -> None:
         pass

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from edgar_hardware.rp2040 import DMA_TIMERS, DREQ_PWM_WRAPS, DREQ_TIMERS, dma_timer_cycles
-from edgar_sim.model.builtins import Missing, NotModelledError, os_error, require_int
+from edgar_sim.model.builtins import Missing, os_error, refuse, require_int
 from edgar_sim.model.builtins.memory import Memory
 from edgar_sim.model.builtins.pins import Pads
 from edgar_sim.model.core import Callback
@@ -66,7 +66,7 @@ class Controller:
     def start(self, channel: _Channel, at_ms: float) -> None:
         if channel.fields["enable"] and not channel.busy:
             if channel.fields["sniff_en"]:
-                raise NotModelledError("DMA's checksums")
+                refuse("DMA's checksums")
             channel.busy, channel.count, channel.at_ms = True, channel.next_count, at_ms
 
     def catch_up(self, _timer: object = None) -> None:
@@ -100,7 +100,7 @@ class Controller:
         elif dreq == _UNPACED:
             cycles = 1
         else:
-            raise NotModelledError(f"DMA that is paced by DREQ {dreq}")
+            refuse(f"DMA that is paced by DREQ {dreq}")
         return cycles * 1000 / self.pads.clock_hz if cycles else float("inf")
 
     def _advance(self, channel: _Channel, now_ms: float) -> bool:
@@ -111,7 +111,7 @@ class Controller:
             return False
         if channel.fields["treq_sel"] == _UNPACED:  # as quick as code, which takes no time
             if channel.fields["chain_to"] != channel.number:
-                raise NotModelledError("a chain from an unpaced DMA channel")
+                refuse("a chain from an unpaced DMA channel")
             step_ms, due = 0, channel.count
         else:
             due = min(int((now_ms - channel.at_ms) / step_ms + 1e-6), channel.count)

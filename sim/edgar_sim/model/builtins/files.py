@@ -10,7 +10,7 @@ from typing import Any, NoReturn, Self
 from littlefs import LittleFSError, lfs
 
 from edgar_hardware.flash_files import Flash, file_system
-from edgar_sim.model.builtins import NotModelledError, module, os_error
+from edgar_sim.model.builtins import module, os_error
 
 _FOLDER, _FILE = 0x4000, 0x8000
 
@@ -19,7 +19,7 @@ def compiled_only(paths: Iterable[str]) -> dict[str, Callable[[], object]]:
     """By module name, a refusal for each .mpy library and for the packages that hold it."""
 
     def refuse(path: str) -> NoReturn:
-        raise NotModelledError(f"a way to run the bytecode in {path}")
+        refuse(f"a way to run the bytecode in {path}")
 
     refusals: dict[str, Callable[[], object]] = {}
     for path in paths:

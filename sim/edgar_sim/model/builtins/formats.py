@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from edgar_sim.model.builtins import NotModelledError, module
+from edgar_sim.model.builtins import module, refuse
 
 # An escape, a whole set, a count, an extension, a possessive repeat, or the end.
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\d*,?\d*\}|\(\?[^:]|[*+?]\+|\$", re.S)
@@ -17,7 +17,7 @@ _FORMAT = re.compile(r"[@<>!]?(?:\d*[bBhHiIlLqQsPefdx])*")
 class _Pattern:
     def __init__(self, pattern: str | bytes, /, flags: int = 0) -> None:
         if flags:
-            raise NotModelledError("flags in re, which MicroPython ignores")
+            refuse("flags in re, which MicroPython ignores")
         text = pattern if isinstance(pattern, str) else pattern.decode("latin-1")
         self._text = _TOKEN.sub(_as_micropython_reads_it, text)
 
@@ -30,13 +30,13 @@ class _Pattern:
     def split(self, text: Any, most: int = 0, /) -> object:
         pattern = self._for(text)
         if pattern.groups or pattern.match(text[:0]):
-            raise NotModelledError("re's split at a group or an empty match, which differs")
+            refuse("re's split at a group or an empty match, which differs")
         return pattern.split(text, most)
 
     def sub(self, new: Any, text: Any, most: int = 0, /) -> object:
         pattern = self._for(text)
         if any(not found[0] for found in pattern.finditer(text)):
-            raise NotModelledError("re's sub of an empty match, which differs")
+            refuse("re's sub of an empty match, which differs")
         return pattern.sub((lambda found: new(_match(found))) if callable(new) else new, text, most)
 
     def _for(self, text: Any) -> "re.Pattern[Any]":
@@ -48,7 +48,7 @@ def _as_micropython_reads_it(token: re.Match[str]) -> str:
     text = token[0]
     odd_escape = any(each.isalnum() and each not in "dDsSwW" for each in _ESCAPE.findall(text))
     if odd_escape or text[0] in "{(*+?":
-        raise NotModelledError(f"{text} in a pattern, which MicroPython's re does not understand")
+        refuse(f"{text} in a pattern, which MicroPython's re does not understand")
     return r"\Z" if text == "$" else text
 
 
@@ -93,7 +93,7 @@ def _packing(function: Callable[..., object]) -> Callable[..., object]:
         try:
             return function(_for_the_host(layout), *values)
         except struct.error as error:
-            raise NotModelledError(f"struct's silent cutting and padding ({error})") from None
+            refuse(f"struct's silent cutting and padding ({error})")
 
     return pack
 

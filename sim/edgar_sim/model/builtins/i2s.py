@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from edgar_sim.model.builtins import Missing, NotModelledError
+from edgar_sim.model.builtins import Missing, refuse
 from edgar_sim.model.builtins.pins import Pads, gpio_of
 from edgar_sim.model.core import Callback
 
@@ -36,7 +36,7 @@ class I2S(Missing):
         if gpio_of(ws) != gpio_of(sck) + 1:
             raise ValueError("invalid ws (must be sck+1)")
         if mode != self.TX:
-            raise NotModelledError("I2S input")
+            refuse("I2S input")
         if bits not in (16, 32):
             raise ValueError("invalid bits")
         self.deinit()

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from edgar_hardware.rp2040 import BOOT_CLOCK_HZ
 from edgar_sim.harness import energy
-from edgar_sim.model.builtins import NotModelledError, module, require_int
+from edgar_sim.model.builtins import module, refuse, require_int
 from edgar_sim.model.builtins.buses import I2C, SPI, UART
 from edgar_sim.model.builtins.clock import Timer
 from edgar_sim.model.builtins.dma import Controller
@@ -79,7 +79,7 @@ def machine_module(
 
     def lightsleep(duration_ms: int | None = None, /) -> None:
         if duration_ms is None:
-            raise NotModelledError("lightsleep without a time")
+            refuse("lightsleep without a time")
         length_ms = nap_length_ms(require_int(duration_ms, "lightsleep"))
         pads.catch_up()
         paused, pads.running, from_ms = pads.running, set(), core.now_ms

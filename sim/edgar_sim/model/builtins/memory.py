@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from edgar_sim.model.builtins import NotModelledError
+from edgar_sim.model.builtins import refuse
 
 _RAM = 0x2000_0010
 _BLOCK_BYTES = 16  # of MicroPython's heap: no buffer can count on a better alignment
@@ -47,4 +47,4 @@ class Memory:
                 if end > address + len(content):
                     raise MemoryError(f"DMA ran past the end of a buffer of {len(content)} bytes")
                 return content, (addresses - address)[:, None] + np.arange(size)
-        raise NotModelledError(f"DMA at {lowest:#x}, which is no buffer or PWM compare register")
+        refuse(f"DMA at {lowest:#x}, which is no buffer or PWM compare register")

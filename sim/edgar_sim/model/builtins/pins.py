@@ -15,7 +15,7 @@ from edgar_hardware.rp2040 import (
     SUPPLY_V,
     adc_channel,
 )
-from edgar_sim.model.builtins import NotModelledError, module
+from edgar_sim.model.builtins import module, refuse
 from edgar_sim.model.builtins.slices import Slice
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.model.core import Callback, Core
@@ -143,7 +143,7 @@ class Pin:
         alt: int | None = None,
     ) -> None:
         if mode not in (None, self.IN, self.OUT, self.OPEN_DRAIN) or alt is not None:
-            raise NotModelledError("a pin's alternate functions")
+            refuse("a pin's alternate functions")
         self._pull = pull
         if mode is not None:
             self._mode = mode
@@ -219,7 +219,7 @@ class ADC:
         if isinstance(source, int) and 0 <= source <= self.CORE_TEMP:
             gpio = FIRST_ADC_PIN + source
             if gpio == circuit.pins["battery_pin"]:
-                raise NotModelledError(
+                refuse(
                     f"the pull-down that ADC({adc_channel(gpio)}) leaves on the battery's divider "
                     f"(ADC(Pin({gpio})) turns it off)"
                 )

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from edgar_firmware.config.schema import pwm_slice
 from edgar_hardware.rp2040 import FULL_DUTY
-from edgar_sim.model.builtins import NotModelledError, require_int
+from edgar_sim.model.builtins import refuse, require_int
 from edgar_sim.model.builtins.pins import Pads, gpio_of
 
 _LONGEST_PERIOD = 65534
@@ -21,7 +21,7 @@ class PWM:
         self._slice = self._pads.slices[pwm_slice(gpio)]
         self._channel = gpio & 1
         if (other := self._slice.gpios.get(self._channel, gpio)) != gpio:
-            raise NotModelledError(f"one PWM channel on both GP{other} and GP{gpio}")
+            refuse(f"one PWM channel on both GP{other} and GP{gpio}")
         self._slice.gpios[self._channel] = gpio
         self._slice.inverted[self._channel] = False
         self._slice.wanted[self._channel] = (0, None)

@@ -13,7 +13,7 @@ from edgar_hardware.rp2040 import (
     PWM_TOP,
     WATCHDOG_STOP,
 )
-from edgar_sim.model.builtins import NotModelledError, module, require_int
+from edgar_sim.model.builtins import module, refuse, require_int
 from edgar_sim.model.builtins.dma import Controller
 from edgar_sim.model.builtins.pins import Pads, Pin
 from edgar_sim.model.core import NEVER_MS
@@ -55,7 +55,7 @@ class Mem32:
         index, offset = divmod(address - PWM_BASE, PWM_SLICE_BYTES)
         if 0 <= index < len(self._pads.slices) and offset in (PWM_DIVIDER, PWM_COMPARE, PWM_TOP):
             return index, offset
-        raise NotModelledError(f"a register at {address:#x}")
+        refuse(f"a register at {address:#x}")
 
 
 class _RegisterView:
@@ -86,7 +86,7 @@ def uctypes_module(dma: Controller) -> ModuleType:
 
     def bytearray_at(address: int, _size: int, /) -> _RegisterView:
         if address not in (_IO_BANK, PWM_BASE):
-            raise NotModelledError(f"memory at {address:#x}")
+            refuse(f"memory at {address:#x}")
         return _RegisterView(io_bank if address == _IO_BANK else pwm)
 
     lacks = "bytes_at sizeof struct ARRAY PTR BIG_ENDIAN LITTLE_ENDIAN UINT8 UINT16 UINT32"

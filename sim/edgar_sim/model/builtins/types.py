@@ -2,10 +2,11 @@
 
 import array as host_array
 from collections import OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from types import CoroutineType, coroutine
 from typing import Any, NoReturn, TypeVar
 
-from edgar_sim.model.builtins import NotModelledError
+from edgar_sim.model.builtins import refuse
 
 _T = TypeVar("_T")
 
@@ -88,8 +89,19 @@ class Stepped:
         return self._sequence
 
 
+@coroutine
+def awaitable(thing: Any) -> Generator[Any, Any, Any]:
+    """To MicroPython `await` is `yield from`: it calls `__iter__`, and never `__await__`."""
+    return (yield from thing)
+
+
+def iterable(thing: Any) -> Any:
+    """A coroutine is a generator there."""
+    return awaitable(thing) if type(thing) is CoroutineType else thing
+
+
 def refuse_emitter(name: str) -> NoReturn:
-    raise NotModelledError(f"@micropython.{name}")
+    refuse(f"@micropython.{name}")
 
 
 def _getattr(owner: object, name: str, /, *default: object) -> object:
@@ -114,7 +126,15 @@ def hook_name(hook: Callable[..., object]) -> str:
     return f"__{hook.__name__}__"
 
 
+_HOOKS: tuple[Callable[..., object], ...] = (
+    having,
+    taking_keywords,
+    Stepped,
+    awaitable,
+    iterable,
+    refuse_emitter,
+)
 BUILTINS: dict[str, object] = {
-    **{hook_name(hook): hook for hook in (having, taking_keywords, Stepped, refuse_emitter)},
+    **{hook_name(hook): hook for hook in _HOOKS},
     **{"getattr": _getattr, "hasattr": _hasattr},
 }

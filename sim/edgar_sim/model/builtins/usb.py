@@ -6,7 +6,7 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from edgar_sim.harness.probe import Probe
-from edgar_sim.model.builtins import NotModelledError, module, require_int
+from edgar_sim.model.builtins import module, refuse, require_int
 from edgar_sim.model.core import NEVER_MS, Core
 
 CTRL_C = 3
@@ -54,7 +54,7 @@ class Stdio:
         (file or self._stdout).write(sep.join(map(_printed, values)) + end)
 
     def input(self, _prompt: str = "", /) -> str:
-        raise NotModelledError("input()")
+        refuse("input()")
 
     def write_text(self, text: str | bytes, /) -> int:
         text = text if isinstance(text, str) else bytes(memoryview(text)).decode(errors="replace")
@@ -104,7 +104,7 @@ class Stdio:
             def register(self, stream: object, mask: int = _POLLIN, /) -> None:
                 known = (stream, mask) in ((stdin, _POLLIN), (stdout, _POLLOUT))
                 if hasattr(self, "_entry") or not known:
-                    raise NotModelledError("a poll for anything but stdin alone or stdout alone")
+                    refuse("a poll for anything but stdin alone or stdout alone")
                 self._entry = (stream, mask)
                 self._ready = cable.to_dragon.__len__ if mask == _POLLIN else cable.room_bytes
 
