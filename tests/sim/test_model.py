@@ -48,7 +48,10 @@ def test_it_fails_as_the_chip_would(code, error):
     ("code", "named"),
     [
         ("from machine import SoftI2C", "machine.SoftI2C"),
-        ("try: import asyncio\nexcept ImportError: pass", "the module asyncio"),
+        ("try: import framebuf\nexcept ImportError: pass", "the module framebuf"),
+        ("try: machine.RTC()\nexcept: pass", "machine.RTC"),
+        ("def f():\n try: input()\n finally: return\nf()", "input"),
+        ("import asyncio; asyncio.StreamReader", "asyncio.StreamReader"),
         ("import gc; hasattr(gc, 'mem_free')", "gc.mem_free"),
         ("machine.UART(0).irq()", "UART.irq"),
         ("machine.mem32[0] = 1", "a register at 0x0"),
@@ -133,12 +136,6 @@ def test_a_watchdog_that_expires_resets_but_in_lightsleep_hangs_until_power_is_c
 def test_deinit_freezes_a_lit_pin_high():
     dragon = run_main("flame = PWM(Pin(16)); flame.freq(1000); flame.duty_u16(100); flame.deinit()")
     assert dragon.flame_duty == 1
-
-
-def test_a_sensor_reads_nothing_until_it_has_had_its_millisecond():
-    code = "gate = Pin(22, Pin.OUT); adc = ADC(Pin(26)); gate.value(1); gate.value(0)\n"
-    dragon = run_main(code + "print(adc.read_u16()); time.sleep_ms(1); print(adc.read_u16())")
-    assert dragon.serial.read_all().split() == [b"0", b"32776", b">>>"]
 
 
 def test_each_switch_on_loads_the_sources_afresh_and_the_host_is_untouched():

@@ -12,6 +12,7 @@ from pathlib import Path
 from edgar_hardware.firmware import MAIN_FILE, firmware_sources, load_firmware
 
 _FIRMWARE = Path(__file__).parents[2] / "firmware"
+OWN_DRAGONS = Path(__file__).parents[1] / "own_dragons"  # three that are no forks
 SCHEMA_FILE = "lib/edgar_firmware/config/schema.py"
 
 _IMPORTS = """\
