@@ -41,4 +41,7 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(items):
-    items[:] = [item for item in items if SOAK or not item.get_closest_marker("soak_only")]
+    for item in items:
+        if not SOAK and (mark := item.get_closest_marker("soak_only")):
+            why = mark.args[0] if mark.args else "too slow for every push"
+            item.add_marker(pytest.mark.skip(reason=f"left to `make soak`: {why}"))

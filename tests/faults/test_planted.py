@@ -10,7 +10,6 @@ from tests.support.tiers import sample
 
 pytestmark = pytest.mark.slow
 
-CASES = [(bug, target) for bug in BUGS for target in TARGETS]
 # How a report shows the fault, and what it then holds. The first that fits is named.
 SIGNS = {
     "Self-check": "self-check failed",
@@ -23,6 +22,15 @@ SIGNS = {
 
 def on(target, *values):
     return pytest.param(*values, target, marks=[pytest.mark.chip] * (target != "model"))
+
+
+CASES = [on(target, bug) for bug in BUGS for target in TARGETS]
+IN_CI = [
+    on("model", "A print uses `str.zfill`"),
+    on("chip", "The LED's driver computes 256 floats at each change"),
+    on("PORT", "The flame is never released"),
+    on("rig:PORT", "The flame is on GP14"),
+]
 
 
 def table():
@@ -39,10 +47,7 @@ def test_each_bug_still_fits_the_firmware_and_some_target_catches_it(tmp_path):
         assert any(table()[name].values())
 
 
-@pytest.mark.parametrize(
-    ("bug", "target"),
-    [on(target, bug) for bug, target in sample(CASES, ("A print uses `str.zfill`", "model"))],
-)
+@pytest.mark.parametrize(("bug", "target"), sample(CASES, *IN_CI))
 def test_a_target_catches_what_the_table_says(bug, target, tmp_path, monkeypatch):
     done = run_the_manuals_tests(target, fork(tmp_path / "fork", *BUGS[bug].changes), monkeypatch)
     (tmp_path / "report.txt").write_text(done.stdout)

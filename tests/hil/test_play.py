@@ -33,13 +33,17 @@ def check_against_the_model(dragon, keys, steps):
     assert here == pytest.approx(on_model, abs=10) or not here
 
 
-@pytest.mark.parametrize(("keys", "steps"), [*map(as_test, sample(SHARED_SCENARIOS, FAULTS))])
+@pytest.mark.parametrize(
+    ("keys", "steps"), sample([*map(as_test, SHARED_SCENARIOS)], as_test(FAULTS))
+)
 def test_a_scenario_holds_and_agrees_with_the_model(dragon, keys, steps):
     check_against_the_model(dragon, keys, steps)
 
 
 @pytest.mark.on_battery
-@pytest.mark.parametrize(("keys", "steps"), [*map(as_test, sample(BATTERY_SCENARIOS, LOW_CELLS))])
+@pytest.mark.parametrize(
+    ("keys", "steps"), sample([*map(as_test, BATTERY_SCENARIOS)], as_test(LOW_CELLS))
+)
 def test_a_scenario_on_battery_holds_and_agrees_with_the_model(dragon, keys, steps):
     check_against_the_model(dragon, keys, steps)
 

@@ -21,7 +21,8 @@ from tests.support.tiers import sample
 
 USUAL = ("wide", 0.2)
 BUILDS = [USUAL, ("wide", CLEARANCE_RANGE_MM[1]), *(("steel", mm) for mm in CLEARANCE_RANGE_MM)]
-every_build = pytest.mark.parametrize("build", sample(BUILDS, USUAL, BUILDS[2]), ids=str)
+_CASES = [pytest.param(build, id=str(build)) for build in BUILDS]
+every_build = pytest.mark.parametrize("build", sample(_CASES, _CASES[0], _CASES[2]))
 either_sound = pytest.mark.parametrize("extras", [False, True], ids=["piezo", "speaker"])
 
 

@@ -14,9 +14,19 @@ def count(ci, soak):
 
 
 def sample(cases, *in_ci):
-    """For `parametrize`: `make soak` runs all of the cases, and CI only these."""
+    """For `parametrize`: CI runs only these of the cases, and shows the others as skipped.
+
+    A tuple is the values of several parameters.
+    """
     assert all(case in cases for case in in_ci)
-    return [case for case in cases if SOAK or case in in_ci]
+    return [case if case in in_ci else _left_to_soak(case) for case in cases]
+
+
+def _left_to_soak(case):
+    mark = pytest.mark.soak_only("CI runs another case of this test")
+    if not hasattr(case, "marks"):
+        case = pytest.param(*case) if type(case) is tuple else pytest.param(case)
+    return pytest.param(*case.values, id=case.id, marks=[*case.marks, mark])
 
 
 def unavailable(reason):
