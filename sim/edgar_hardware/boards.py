@@ -49,7 +49,9 @@ RP2040_ZERO = BoardType(
     caution="Some RP2040-Zeros stay dead after replugging with the Pico's MicroPython, whose flash "
     "clock is too fast for them. If yours does, give --runtime the Zero's own build of 1.28.",
 )
-BOARDS = {board.name: board for board in (PICO, PICO_W, RP2040_ZERO)}
+# A Pico's outline, with a button on GP24 and no divider on GP29: it senses neither USB nor supply.
+YD_RP2040 = BoardType("yd-rp2040", PICO.usb_id, {"battery_pin": None, "usb_pin": None})
+BOARDS = {board.name: board for board in (PICO, PICO_W, RP2040_ZERO, YD_RP2040)}
 
 
 def board_named(name: str | None) -> BoardType:

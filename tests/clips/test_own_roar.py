@@ -43,6 +43,26 @@ def test_any_recording_is_trimmed_levelled_and_resampled(tmp_path, name, rate, c
         assert middle.std() > 38
 
 
+@pytest.mark.parametrize(("roar_s", "knock"), [(1, 0.95), (0.15, 0)])
+def test_a_knock_is_not_taken_for_the_roar_and_a_bark_is(tmp_path, roar_s, knock):
+    wave, rate = soundfile.read(recording(tmp_path / "a.wav", roar_s, level=0.02))
+    t_s = np.arange(rate // 3) / rate
+    wave[rate // 5 :][: len(t_s)] += knock * np.sin(2 * np.pi * 700 * t_s) * np.exp(-t_s / 0.04)
+    soundfile.write(tmp_path / "a.wav", wave, rate)
+    assert f"from 0.70 to {0.7 + roar_s:.2f} s" in read_roar(tmp_path / "a.wav").note
+
+
+def test_an_mp3_that_does_not_state_its_length_is_not_cut_short(tmp_path):
+    """Its bit rate falls, so the first frames suggest a shorter one."""
+    noise = np.random.default_rng(0).normal(0, 0.2, 4800)
+    wave = np.concatenate([noise, 0.3 * np.sin(np.arange(90_000) / 20)])
+    soundfile.write(tmp_path / "a.mp3", wave, 48_000)
+    data = (tmp_path / "a.mp3").read_bytes()
+    (tmp_path / "a.mp3").write_bytes(data[data.index(b"\xff\xfb", data.index(b"Xing")) :])
+    with pytest.raises(InputError, match=r"would be cut short; .*ffmpeg -i"):
+        read_roar(tmp_path / "a.mp3")
+
+
 def test_what_lies_above_half_the_rate_does_not_alias(tmp_path):
     t_s = np.arange(48_000) / 48_000
     wave = 0.1 * np.sin(2 * np.pi * 500 * t_s) + 0.8 * np.sin(2 * np.pi * 9000 * t_s)
@@ -61,8 +81,8 @@ def test_what_lies_above_half_the_rate_does_not_alias(tmp_path):
         (lambda path: soundfile.write(path, np.full(9000, 0.5), 8000), "silent"),
         (lambda path: soundfile.write(path, [], 8000), "no sound"),
         (lambda path: soundfile.write(path, [np.nan] * 900, 8000, "FLOAT"), "no numbers"),
-        (lambda path: path.write_bytes(b"\0\0\0\x18ftypM4A " + bytes(99)), "M4A.*ffmpeg -i"),
-        (lambda path: path.write_text("roar!"), "use a WAV, FLAC, Ogg or MP3"),
+        (lambda path: path.write_bytes(b"\0\0\0\x18ftypM4A " + bytes(99)), "ffmpeg -i"),
+        (lambda path: path.write_text("roar!"), "ffmpeg -i"),
         (lambda path: path.mkdir(), "cannot read it"),
         (lambda path: None, "No such file"),
     ],

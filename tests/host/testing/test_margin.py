@@ -28,9 +28,9 @@ def margin(monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_reference_build_passes():
+def test_the_default_build_passes():
     (report,) = edgar_json("margin", "--passes", 50)
-    assert 8 <= report.pop("max_offset_mm") < 10
+    assert 10 <= report.pop("max_offset_mm") < 12
     assert 1 <= report.pop("max_tilt_deg") <= 4
     assert report == {
         "ok": True, "passes": 50, "missed": 0, "extra": 0, "wrong_landings": 0,
@@ -66,9 +66,7 @@ def test_stored_settings_reach_the_firmware(margin, tmp_path):
 
 @pytest.mark.slow
 def test_a_variant_sets_the_defaults_and_options_override_them(margin):
-    assert (
-        "wide: 25×3 mm discs of 380 mT, gap 5 mm, on at 10.2" in margin("--variant", "wide").stdout
-    )
+    assert "wide: 25×3 mm discs of 380 mT, gap 5 mm, on at 10.2" in margin().stdout
     options = ["--variant", "steel", "--diameter-mm", 20, "--height-mm", 1, "--tilt-deg", 1]
     said = margin(*options).stdout
     for words in ("20×1 mm steel discs, gap 3 mm", "8 mm off centre, leaning up to 1°", "works"):
@@ -77,7 +75,7 @@ def test_a_variant_sets_the_defaults_and_options_override_them(margin):
 
 @pytest.mark.slow
 def test_too_much_tilt_is_blamed_and_what_he_bears_is_told(margin):
-    report = json.loads(margin("--tilt-deg", 15, "--json").stdout)
+    report = json.loads(margin("--variant", "reference", "--tilt-deg", 15, "--json").stdout)
     assert not report["ok"]
     assert 1 <= report["max_tilt_deg"] < 15
     assert "leaning 15°" in report["reasons"][0]
@@ -102,14 +100,26 @@ def test_the_settings_of_a_calibrated_dragon_name_his_variant(margin, tmp_path, 
         margin("--settings", file, "--variant", "wide")
 
 
-def test_an_unlikely_zero_is_not_vouched_for_in_silence(margin, tmp_path):
+@pytest.mark.parametrize(
+    ("stored", "reason"),
+    [({"learn": 1}, "Untaught"), ({"zero_counts": 2600}, "Wrong zero: zero_counts is 14.8 mT")],
+)
+def test_a_dragon_who_would_not_play_fails(margin, tmp_path, stored, reason):
     file = tmp_path / "dragon.json"
-    file.write_text('{"zero_counts": 2100}')
-    assert margin("--settings", file).stderr == ""
-    file.write_text('{"zero_counts": 3000}')
+    file.write_text(json.dumps(stored))
     result = margin("--settings", file, "--json")
-    assert json.loads(result.stdout)["ok"]
-    assert "dragon.json: zero_counts is 25.6 mT from mid-scale" in result.stderr
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["ok"]) == (1, False)
+    assert report["reasons"][0].startswith(reason)
+    assert report["advice"][0] == "Run: edgar calibrate"
+
+
+@pytest.mark.slow
+def test_steel_on_a_pico_w_is_not_advised_a_setting_that_a_w_ignores(margin):
+    result = margin("--variant", "steel", "--board", "pico-w")
+    assert result.exit_code == 1
+    assert "Use a plain Pico" in result.stdout
+    assert "low_ripple" not in result.stdout
 
 
 @pytest.mark.parametrize(
@@ -178,7 +188,7 @@ def test_the_plot_maps_gap_against_offset(margin, monkeypatch, tmp_path):
     monkeypatch.setattr("edgar_host.testing.exports.margin_plot.draw_margins", keep)
     monkeypatch.setattr(grid, "in_parallel", map)
     monkeypatch.setattr(grid, "_GAPS", 4)  # 2, 4, 6 and 8 mm
-    margin("--plot", tmp_path / "map.PNG")
+    margin("--variant", "reference", "--plot", tmp_path / "map.PNG")
     assert (tmp_path / "map.PNG").read_bytes().startswith(b"\x89PNG")
     shares = figures[0].axes[0].collections[0].get_array()
     assert shares.shape == (4, 14)

@@ -177,7 +177,8 @@ def test_advice_names_only_what_has_to_change(gap_mm, text):
 def test_too_few_passes_do_not_vouch_for_a_doubtful_design():
     report = assess(design(offset_mm=10.5), 1, seed=1)
     assert not report.tally.errors
-    assert "harsher ones within the same limits fail" in str(report)
+    assert "fails: not in these passes, but in harsher ones" in str(report)
+    assert not report.ok
     assert report.reasons[0].startswith("Too narrow")
 
 

@@ -41,7 +41,11 @@ class Tmag5273(I2CPart):
         self.registers[CONV_STATUS] = 1
 
 
-@pytest.mark.edgar(parts=[Tmag5273], magnets=["D5"], polarity="south")
+class Tmag5273B(Tmag5273):
+    address = 0x22
+
+
+@pytest.mark.edgar(parts=[Tmag5273B], magnets=["D5"], polarity="south")
 def test_he_finds_a_magnet_through_the_digital_sensor(dragon):
     dragon.switch_on()
     dragon.wait(300)

@@ -1,6 +1,7 @@
 """`edgar margin`: will these magnets work through this board?"""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +18,9 @@ def _number(metavar: str, meaning: str) -> Any:
 
 def command(
     variant: Variant = None,
+    board: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A pico-w has a noisier supply; else pico.")
+    ] = None,
     gap_mm: Annotated[
         float | None, _number("MM", "From the disc's top to the Hall element; tried ±1 mm.")
     ] = None,
@@ -49,11 +53,11 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Map gap against offset (PNG, SVG or PDF).")
     ] = None,
 ) -> None:
-    """Find out how reliably a build would detect, and what to change."""
+    """Find out how reliably a build would detect, and what to change. The default is `wide`."""
     from edgar_hardware.files.output import refuse_overlap, replacing
     from edgar_host.cli.progress import with_progress
     from edgar_sim.cave.file import load_playable_cave
-    from edgar_sim.trials.margin.options import make_design, zero_warning
+    from edgar_sim.trials.margin.options import make_design, stored_fault
     from edgar_sim.trials.margin.reasons import saturation_warning
     from edgar_sim.trials.margin.report import assess
 
@@ -62,6 +66,7 @@ def command(
         variant,
         settings_file,
         calibrated,
+        board,
         gap_mm=gap_mm,
         diameter_mm=diameter_mm,
         height_mm=height_mm,
@@ -81,10 +86,10 @@ def command(
 
             write_margin_plot(design, map_margin(design, seed, with_progress), scratch)
     report = assess(design, passes, seed, with_progress)
+    if settings_file:
+        report = replace(report, stored_fault=stored_fault(design))
     print(json.dumps(report.as_json()) if as_json else report)
-    if warning := zero_warning(design):
-        typer.echo(f"edgar: warning: {settings_file}: {warning}", err=True)
     if warning := saturation_warning(design):
         typer.echo(f"edgar: warning: {warning}", err=True)
-    if report.tally.errors:
+    if not report.ok:
         raise typer.Exit(EXIT_CHECK_FAILED)

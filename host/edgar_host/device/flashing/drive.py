@@ -65,7 +65,8 @@ def _volumes() -> list[Path]:
         return [Path(f"{letter}:/") for letter in string.ascii_uppercase[2:]]
     if sys.platform == "darwin":
         return sorted(Path("/Volumes").glob("*"))
-    mounts = re.findall(r"^\S+ (\S+) (?:vfat|msdos) ", _text(_LINUX_MOUNTS), re.MULTILINE)
+    kinds = "vfat|msdos|9p|drvfs|virtiofs"  # WSL mounts a Windows drive as one of the last three
+    mounts = re.findall(rf"^\S+ (\S+) (?:{kinds}) ", _text(_LINUX_MOUNTS), re.MULTILINE)
     return [Path(mount.replace("\\040", " ")) for mount in mounts]
 
 

@@ -1,5 +1,6 @@
 """Error messages for serial ports, each with its remedy on this operating system."""
 
+import platform
 import re
 import sys
 from collections.abc import Iterable
@@ -15,6 +16,12 @@ _BOOT_PY_HANGS = "a boot.py that never ends keeps USB from starting"
 
 
 def no_board() -> DeviceError:
+    if "microsoft" in platform.release().lower():
+        return DeviceError(
+            "no board found. Under WSL, Windows keeps USB devices for itself: hand the board over "
+            "with `usbipd attach --wsl`. For a board in BOOTSEL mode you can instead run `sudo "
+            "mount -t drvfs E: /mnt/e`, with its drive's letter, and give `--drive /mnt/e`"
+        )
     return DeviceError(
         "no board found; plug it in with a USB cable that carries data (many only charge), and "
         f"look for it {_where_ports_show()}. A new board has no port yet, and on a used one "

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
 
+from edgar_hardware.boards import PICO
 from edgar_hardware.settings import format_assignments
 from edgar_hardware.variants import DETECTOR_KEYS, VARIANTS
 from edgar_sim.physics.build import Build
@@ -125,7 +126,11 @@ def _magnets(design: Design) -> Iterator[Advice]:
 
 def _quiet_supply(design: Design) -> Iterator[Advice]:
     if design.variant.low_ripple and not design.settings["low_ripple"]:
-        yield Advice("Run: edgar settings low_ripple=1", design.with_settings({"low_ripple": 1}))
+        quiet = replace(design, board=PICO).with_settings({"low_ripple": 1})
+        if design.board.has_radio:
+            yield Advice("Use a plain Pico, since a W cannot steady its supply.", quiet)
+        else:
+            yield Advice("Run: edgar settings low_ripple=1", quiet)
 
 
 def _aim(design: Design, offset_mm: float | None) -> Iterator[Advice]:

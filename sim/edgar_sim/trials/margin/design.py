@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any
 
+from edgar_hardware.boards import PICO, BoardType
 from edgar_hardware.calibration import Refusal
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_hardware.settings import DEFAULT_SETTINGS, check_settings
@@ -28,6 +29,7 @@ class Design:
     settings: Mapping[str, int | None] = field(default_factory=lambda: dict(DEFAULT_SETTINGS))
     offset_mm: float = envelope.OFFSET_MM
     calibrate_each: bool = False  # even if the variant would play without
+    board: BoardType = PICO
 
     @classmethod
     def of(cls, cave: Cave, variant: Variant) -> "Design":

@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from edgar_hardware import limits
+from edgar_hardware.boards import board_named
 from edgar_hardware.errors import InputError, prefix_errors, quoted
 from edgar_hardware.files.text import read_text
 from edgar_hardware.files.toml import match_keys
 from edgar_hardware.settings import SETTINGS, check_settings, check_value
-from edgar_hardware.variants import Variant, variant_named, variant_of
+from edgar_hardware.variants import DEFAULT_VARIANT, Variant, variant_named, variant_of
 from edgar_sim.cave.layout import Cave
 from edgar_sim.physics.build import check_range, ranges
 from edgar_sim.trials.margin.design import LARGEST_OFFSET_MM, Design
@@ -22,11 +23,15 @@ def make_design(
     variant: str | None,
     settings_file: Path | None,
     calibrate_each: bool,
+    board: str | None = None,
     **numbers: float | None,
 ) -> Design:
     """`numbers` are `offset_mm` and a build's fields. The variant gives those that are None."""
     named = None if variant is None else variant_named(variant)
     design = replace(_stored_design(cave, named, settings_file), calibrate_each=calibrate_each)
+    design = replace(design, board=board_named(board))
+    if design.board.has_radio:  # it has the regulator's pin, so the firmware ignores the setting
+        design = design.with_settings({"low_ripple": 0})
     given = {key: value for key, value in numbers.items() if value is not None}
     allowed = {**ranges(design.variant), "offset_mm": (0, LARGEST_OFFSET_MM)}
     for key, value in given.items():
@@ -41,26 +46,23 @@ def make_design(
     return design
 
 
-def zero_warning(design: Design) -> str | None:
-    """A wrong stored zero ruins a real dragon, yet no pass here can show it: see `as_built`."""
-    zero_mt, variant = design.stored_zero_mt(), design.variant
-    if variant.senses_steel:
-        likely = variant.rule.may_be_zero(design.settings["zero_counts"] or 0)
-        instead = f"not near {variant.rest_mt:.0f} mT"
-    else:
-        likely = abs(zero_mt) <= variant.zero_error_mt
-        instead = f"more than a bare sensor's {variant.zero_error_mt:.1f} mT"
-    if likely:
+def stored_fault(design: Design) -> str | None:
+    """Why a real dragon with these settings does not play, though every modelled one would."""
+    if design.calibrate_each:
         return None
-    return (
-        f"zero_counts is {abs(zero_mt):.1f} mT from mid-scale, {instead}. The result holds only "
-        "if yours really rests there; `edgar calibrate` measures that"
-    )
+    if design.awaits_calibration:
+        return "Untaught: with these settings he gives no fire until he is taught."
+    if not design.variant.rule.may_be_zero(design.settings["zero_counts"] or 0):
+        return (
+            f"Wrong zero: zero_counts is {abs(design.stored_zero_mt()):.1f} mT from mid-scale, "
+            f"where a sound {design.variant.name} dragon does not rest."
+        )
+    return None
 
 
 def _stored_design(cave: Cave, named: Variant | None, path: Path | None) -> Design:
     if path is None:
-        return Design.of(cave, named or variant_named(None))
+        return Design.of(cave, named or DEFAULT_VARIANT)
     text = read_text(path, limits.TOML_BYTES)
     with prefix_errors(path):
         stored = {key: check_value(key, value) for key, value in _parse(text).items()}

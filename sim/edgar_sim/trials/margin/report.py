@@ -24,6 +24,7 @@ from edgar_sim.trials.margin.survey import (
 )
 
 _LINE_WIDTH = 78
+_TEACH = "Run: edgar calibrate"
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,21 @@ class Report:
     largest_tilt_deg: float | None  # at the design's offset; None if that fails upright
     reasons: Sequence[str]
     advice: Sequence[Advice]
+    stored_fault: str | None = None  # in a real dragon's settings; teaching him mends it
+
+    @property
+    def ok(self) -> bool:
+        return not (self.tally.errors or self.reasons or self.stored_fault)
 
     def as_json(self) -> dict[str, object]:
         return {
-            "ok": not self.tally.errors,
+            "ok": self.ok,
             "passes": self.tally.passes,
             **asdict(self.tally.errors),
             "max_offset_mm": self.largest_offset_mm,
             "max_tilt_deg": self.largest_tilt_deg,
-            "reasons": list(self.reasons),
-            "advice": [advice.text for advice in self.advice],
+            "reasons": [*filter(None, [self.stored_fault]), *self.reasons],
+            "advice": [_TEACH] * bool(self.stored_fault) + [each.text for each in self.advice],
         }
 
     def __str__(self) -> str:
@@ -68,6 +74,8 @@ class Report:
                 f"may lean {self.largest_tilt_deg:g}°" if self.largest_tilt_deg else "must not lean"
             )
             lines.append(f"At {design.offset_mm:g} mm off centre he {bears}.")
+        if self.stored_fault:
+            lines += ["", "His settings:", _item(self.stored_fault), f"  - {_TEACH}"]
         if self.reasons:
             lines += ["", "Why:", *map(_item, self.reasons)]
         if self.advice:
@@ -84,7 +92,9 @@ class Report:
                 verdict += f"\n{refused:,} of them count as misses because calibration was refused."
             return verdict
         if self.reasons:
-            return "No error in these passes, but harsher ones within the same limits fail."
+            return "This build fails: not in these passes, but in harsher ones within its limits."
+        if self.stored_fault:
+            return "This dragon fails, though his build would work."
         return "This build works."
 
     def _leeway(self) -> str:

@@ -34,12 +34,12 @@ def mount(tmp_path, monkeypatch):
     monkeypatch.setattr(bootsel, "_LINUX_USB_DEVICES", tmp_path / "usb")
     monkeypatch.setattr(list_ports, "comports", list)
 
-    def mount(name="RPI RP2", board_id="RPI-RP2"):
+    def mount(name="RPI RP2", board_id="RPI-RP2", kind="vfat"):
         folder = tmp_path / name
         folder.mkdir()
         (folder / "INFO_UF2.TXT").write_text(f"UF2 Bootloader v3.0\nBoard-ID: {board_id}\n")
         with table.open("a") as file:
-            file.write("/dev/sdb1 " + str(folder).replace(" ", "\\040") + " vfat rw 0 0\n")
+            file.write("/dev/sdb1 " + str(folder).replace(" ", "\\040") + f" {kind} rw 0 0\n")
         return folder
 
     return mount
@@ -120,6 +120,14 @@ def test_no_board_and_an_unmounted_one_have_their_remedies(mount, tmp_path):
     (tmp_path / "usb/1-2/uevent").write_text("DEVTYPE=usb_device\nPRODUCT=2e8a/3/100\n")
     with pytest.raises(DeviceError, match=r"not mounted.*udisksctl"):
         flash()
+
+
+def test_under_wsl_a_mounted_drive_is_found_and_a_missing_one_explained(mount, monkeypatch):
+    monkeypatch.setattr("platform.release", lambda: "6.6.0-microsoft-standard-WSL2")
+    with pytest.raises(DeviceError, match=r"usbipd.*--drive"):
+        flash()
+    drive = mount(kind="9p")
+    assert bootsel.mounted_drives() == [drive]
 
 
 def test_with_two_boards_neither_is_written(mount, monkeypatch):
