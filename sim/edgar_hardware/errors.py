@@ -23,6 +23,10 @@ class EdgarWarning(UserWarning):
     """A run has not proved all that it seems to. `--edgar-strict` makes it a failure."""
 
 
+class EdgarFault(EdgarWarning):
+    """A run has shown the firmware to be broken. Under pytest it is a failure."""
+
+
 class FirmwareCrash(DeviceError):
     def __init__(self, message: str, t_ms: float = 0) -> None:
         super().__init__(message)

@@ -17,7 +17,7 @@ from edgar_sim.cave.file import load_cave
 from edgar_sim.cave.layout import ON_CENTRE_MM, ROUNDING_MM
 from edgar_sim.harness.audio import RATE_HZ
 from edgar_sim.harness.capabilities import MODEL, Capability
-from edgar_sim.harness.findings import RunWarning, Timing, raise_as_python_warning
+from edgar_sim.harness.findings import Rules, RunWarning, Timing, raise_as_python_warning
 from edgar_sim.harness.outputs import PinChange
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.serial import Serial
@@ -42,12 +42,14 @@ def start_run(
     firmware: str | Path | Firmware | None = None,
     _connection: Connection = _ON_THE_MODEL,
     _record: bool = False,
+    _strict: bool = False,
     **keys: Any,
 ) -> Run:
     """What a `Dragon` drives. The host makes it first, and keeps it to end and report the run."""
     if not isinstance(seed, int) or seed < 0:
         raise InputError(f"seed: {quoted(seed)} is not possible; use a whole number from 0")
     setup = parse_setup(load_cave(cave), keys, _chosen(firmware))
+    setup = setup.strict() if _strict else setup
     profile, make_target = _connection
     support.check_setup(profile, setup)
     return Run(make_target(Probe(_record), setup.conditions), profile, setup, seed)
@@ -210,7 +212,7 @@ class Dragon:
 
     @property
     def warnings(self) -> list[RunWarning]:
-        """What has gone wrong without failing the run, each with its `kind` and `message`."""
+        """What has gone wrong or was not seen, each with its `kind` and `message`."""
         return self._synced_probe().warnings
 
     @property
@@ -274,5 +276,5 @@ def replay(
     """The events that the firmware gives for a log. The options are those of `edgar replay`."""
     played = Replay(load_trace(Path(trace), _chosen(firmware), time, signal, rate_hz))
     events = list(played.events())
-    raise_as_python_warning(played.probe.warnings)
+    raise_as_python_warning(played.probe.warnings, Rules())
     return events

@@ -4,7 +4,7 @@ from bisect import bisect
 from typing import NamedTuple
 
 import numpy as np
-from edgar_host.device.link.injection import FEED_SAMPLES
+from edgar_host.device.link.lockstep import FEED_SAMPLES
 
 from edgar_firmware.console import SAMPLES_PER_LINE
 from edgar_host.device.image.combined import build_image

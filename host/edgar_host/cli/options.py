@@ -21,7 +21,7 @@ Seed = Annotated[
     int,
     typer.Option(min=0, max=2**63 - 1, metavar="N", help="The same seed gives the same result."),
 ]
-Strict = Annotated[bool, typer.Option("--strict", help="Fail on a warning.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Fail on a notice too.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")]
 Port = Annotated[
     str | None,

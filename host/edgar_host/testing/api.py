@@ -28,7 +28,7 @@ def open_dragon(
     """
     with open_run(target, runtime=runtime, flash_cache=flash_cache, **keys) as run:
         yield Dragon(_run=run)
-    raise_as_python_warning(run.target.probe.warnings)
+    raise_as_python_warning(run.target.probe.warnings, run.setup.conditions.rules)
 
 
 @contextmanager

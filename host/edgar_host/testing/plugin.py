@@ -15,7 +15,13 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from edgar_hardware.errors import DeviceError, EdgarWarning, InputError, UnsupportedError
+from edgar_hardware.errors import (
+    DeviceError,
+    EdgarFault,
+    EdgarWarning,
+    InputError,
+    UnsupportedError,
+)
 from edgar_hardware.firmware import FOLDER_UNDER_TEST
 
 if TYPE_CHECKING:
@@ -48,7 +54,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--edgar-strict",
         action="store_true",
-        help="Fail a test that draws a warning, such as a missed deadline or a growing heap.",
+        help="Fail a test on a notice too, and hold any firmware to Edgar's deadlines.",
     )
 
 
@@ -120,6 +126,7 @@ def _open(
 
     keys: dict[str, Any] = {
         "firmware": _folder(item.config, "--edgar-firmware"),
+        "_strict": item.config.getoption("--edgar-strict"),
         "_record": bool(item.config.getoption("--edgar-artifacts")),
     }
     for marker in reversed(list(item.iter_markers("edgar"))):  # the nearest wins
@@ -139,17 +146,18 @@ def _pass_on_warnings(run: "Run", item: pytest.Item) -> None:
     for kind, message in drawn:  # for --junitxml; of many examples, the first of each kind
         if f"edgar-{kind}" not in dict(item.user_properties):
             item.user_properties.append((f"edgar-{kind}", message))
-    raise_as_python_warning(drawn)
+    raise_as_python_warning(drawn, run.setup.conditions.rules)
 
 
 @pytest.hookimpl(wrapper=True, trylast=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
-    """Stay strict under `-W ignore` and `-p no:warnings`. Only a mark that names us excuses."""
+    """A fault fails even under `-W ignore` or `-p no:warnings`. Only our mark excuses it."""
     filters = (str(mark.args) for mark in item.iter_markers("filterwarnings"))
     is_excused = any(EdgarWarning.__name__ in each for each in filters)
-    if is_excused or not item.config.getoption("--edgar-strict"):
+    if is_excused:
         return (yield)
-    with warnings.catch_warnings(action="error", category=EdgarWarning):
+    failing = EdgarWarning if item.config.getoption("--edgar-strict") else EdgarFault
+    with warnings.catch_warnings(action="error", category=failing):
         return (yield)
 
 

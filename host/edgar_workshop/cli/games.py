@@ -69,5 +69,5 @@ def command(
             print(f"game {summary.games} ({result.arrangement}): {problem}", file=sys.stderr)
     if not as_json:
         print(summary)
-    if summary.disagreements or summary.unfinished:
+    if summary.failures:
         raise typer.Exit(EXIT_CHECK_FAILED)

@@ -44,6 +44,7 @@ class Summary:
         self.lengths: list[int] = []  # in turns
         self.wins: Counter[int | None] = Counter()  # by seat
         self.disagreements = 0
+        self.faulty_games = 0
 
     @property
     def games(self) -> int:
@@ -57,6 +58,16 @@ class Summary:
         self.lengths.append(len(result.turns))
         self.wins[result.winner] += 1
         self.disagreements += len(result.disagreements)
+        self.faulty_games += result.is_faulty
+
+    @property
+    def failures(self) -> list[str]:
+        counts = {
+            "moves on which flame and magnets disagree": self.disagreements,
+            "games without a winner": self.unfinished,
+            "games with a restart or a missed deadline": self.faulty_games,
+        }
+        return [f"{what}: {count:,}" for what, count in counts.items() if count]
 
     def __str__(self) -> str:
         lengths, seats = self.lengths, list(enumerate(self._bots))
@@ -77,6 +88,7 @@ class Summary:
                 "",
                 f"Disagreements between flame and magnets: {self.disagreements:,}",
                 f"Games stopped at the cap of {TURN_CAP:,} turns: {self.unfinished:,}",
+                f"FAILED: {'; '.join(self.failures)}" if self.failures else f"Passed: {games}",
             ]
         )
 

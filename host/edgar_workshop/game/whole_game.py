@@ -6,6 +6,7 @@ from random import Random
 
 from edgar_hardware.firmware import Firmware
 from edgar_sim.cave.layout import START, Arrangement, Cave
+from edgar_sim.harness.findings import FAULTS, RunWarning
 from edgar_sim.harness.scene import Scene
 from edgar_sim.physics.envelope import draw_build
 from edgar_sim.trials.judge import expected_along
@@ -42,7 +43,11 @@ class Result:
     winner: int | None  # None if the game was stopped at the cap
     turns: Sequence[Turn]
     disagreements: Sequence[str]  # one for each move on which flame and magnets differ
-    warnings: Sequence[str] = ()
+    warnings: Sequence[RunWarning] = ()
+
+    @property
+    def is_faulty(self) -> bool:
+        return any(kind in FAULTS for kind, _ in self.warnings)
 
     @property
     def problems(self) -> list[str]:
@@ -57,6 +62,7 @@ class Result:
             "bots": self.bots,
             "winner": self.winner,
             "disagreements": len(self.disagreements),
+            "warnings": [warning._asdict() for warning in self.warnings],
             "turns": [asdict(turn) for turn in self.turns],
         }
 
@@ -98,7 +104,7 @@ def play_game(setup: Setup, bots: Sequence[Bot] | None = None) -> Result:
                 bot.see(proven)
             if difference := _difference(cave, burning, move[-1:] if slept else move, seen):
                 disagreements.append(f"turn {len(game.turns)}, {' > '.join(move)}: {difference}")
-    warnings = [str(warning) for warning in scene.target.probe.warnings]
+    warnings = scene.target.probe.warnings
     return Result(
         game.side, setup.arrangement, setup.bots, game.winner, game.turns, disagreements, warnings
     )

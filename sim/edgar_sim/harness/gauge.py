@@ -1,148 +1,210 @@
-"""Hold what a target measures of time and heap against the firmware's promises."""
+"""Time any firmware by its readings of the sensor and by its flame, against the deadlines."""
 
 import math
-from bisect import bisect_right
-from collections.abc import Mapping
+from collections import defaultdict
+from typing import Literal
 
-import numpy as np
+from edgar_sim.harness.findings import Miss
+from edgar_sim.harness.magnets import Magnets
+from edgar_sim.harness.probe import ANSWER_WITHIN_MS, Probe
+from edgar_sim.harness.spans import Spans
+from edgar_sim.harness.target import Conditions
 
-from edgar_firmware.play import SAMPLE_MS
-from edgar_firmware.play.health import HIGHEST_COUNTS, LOWEST_COUNTS
-from edgar_sim.harness.probe import Probe
-from edgar_sim.physics.sensor import Counts
+GAP_DEADLINE_MS = 6.0
+FLAME_DEADLINE_MS = 15.0
+COLLECTION, FLASH_WRITE = "a garbage collection", "a flash write"
 
-FLAME_DEADLINE_MS = 5.0
-
-_JITTER_MS = 0.5  # by which a sample may be late
-_HARMLESS_GROWTH_BYTES = 255  # a few objects that are made on first use
-_BLIND_MS = 2000  # for how long he may distrust a sensor that has failed
-_SETTLE_MS = 10  # from the end of a pause to steady sampling
-_PLAY_EVENTS = ("magnet_", "flame_", "sound_")
+_BOOT_MS = 500  # for firmware that logs no `ready`
+_SETTLE_MS = 10  # from the end of a boot to steady readings
+_WAKING_MS = 20  # from the end of a lightsleep to steady readings
+_FALLING_ASLEEP_MS = 100  # from the event `sleep` to the first lightsleep
+_MAY_MOVE_THRESHOLDS = (b"=", b"defaults", b"inject")
+_LEAST_BUS_SHARE = 0.3  # of a miss; a sensor on a bus makes short transfers all the time
 
 
 class Gauge:
-    """Sets the probe's `timing`, and warns of the worst miss of each kind.
+    """A target tells it what happens, and calls `judge` whenever its probe is up to date.
 
-    A target whose signal is less than exact gives a `margin` on the threshold, as a share of it.
+    It warns of the worst miss of each deadline, and sets the probe's `timing` if the target
+    `measures`. A target whose signal is less than exact gives a `margin` on the threshold, as a
+    share of it, and one that sees the flame late gives `pin_lag_ms`.
     """
 
     def __init__(
         self,
         probe: Probe,
-        settings: Mapping[str, int | None],
-        flame_deadline_ms: float = FLAME_DEADLINE_MS,
+        conditions: Conditions,
+        *,
+        measures: bool = True,
         margin: float = 0,
+        pin_lag_ms: float = 0,
     ) -> None:
-        self.thresholds_hold_until_ms = math.inf
+        rules, settings = conditions.rules, conditions.all_settings
+        self.is_edgar = bool(conditions.firmware.event_names)
+        by_default = self.is_edgar or rules.strict
+        gap_ms = rules.gap_ms or (GAP_DEADLINE_MS if by_default else math.inf)
+        flame_ms = rules.flame_ms or (FLAME_DEADLINE_MS if by_default else math.inf)
+        self.deadlines_ms = {"gap": gap_ms, "flame": flame_ms + pin_lag_ms}
+        on_counts = (settings["on_counts"] or 0) * (1 + margin)
+        self.magnets = Magnets(settings["zero_counts"] or 0, on_counts)
+        self.flame_lags_ms: dict[float, float] = {}  # to add to a flame, by its time
         self._probe = probe
-        self._flame_deadline_ms = flame_deadline_ms
-        self._zero_counts = settings["zero_counts"] or 0
-        self._on_counts = (settings["on_counts"] or 0) * (1 + margin)
-        self._crossings_ms: list[int] = []  # out over the threshold, back, out again, ...
-        self._excused: list[tuple[float, float]] = []
-        self._blind_until_ms = 0
-        self._grown_at_ms: float | None = None
+        self._measures = measures
+        self._worst_ms = {"gap": 0.0, "flame": 0.0}
+        self._pauses = Spans()  # boots, lessons, and what the test has asked for
+        self._paused_since_ms = math.inf  # finite in a boot or a lesson
+        self._pressed_since_ms = math.inf
+        self._is_learning = False
+        self._naps = Spans()
+        self._activities: dict[str, Spans] = defaultdict(Spans)
+        self._read_ms = math.inf  # infinite while no next reading is owed
+        self._usual_gap_ms = 0.0 if measures else gap_ms  # a gap up to this tells nothing new
+        self._gaps_ms: list[tuple[float, float]] = []
+        self._dark_since_ms = -math.inf
+        self._thresholds_known_until_ms = math.inf
 
-    def hear(self, counts: Counts, from_ms: int) -> None:
-        """The signal, one value a millisecond."""
-        sound = (counts >= LOWEST_COUNTS) & (counts <= HIGHEST_COUNTS)
-        beyond = sound & (np.abs(counts.astype(int) - self._zero_counts) >= self._on_counts)
-        was_beyond = len(self._crossings_ms) % 2
-        self._crossings_ms += (from_ms + np.diff(beyond, prepend=was_beyond).nonzero()[0]).tolist()
-        if len(bad := np.flatnonzero(~sound)):
-            self._blind_until_ms = from_ms + int(bad[-1]) + _BLIND_MS
-            self.excuse(from_ms + int(bad[0]), self._blind_until_ms)
+    def boots(self, t_ms: float) -> None:
+        self.no_reading_is_owed()
+        if self.is_edgar:
+            self._paused_since_ms = min(self._paused_since_ms, t_ms)
+        else:
+            self.pause(t_ms, t_ms + _BOOT_MS)
 
-    def distrusts_sensor(self, now_ms: float) -> bool:
-        return now_ms < self._blind_until_ms
+    def pause(self, from_ms: float, to_ms: float) -> None:
+        """The firmware owes nothing in this time."""
+        self._pauses.add(from_ms, to_ms)
 
-    def beyond_since_ms(self, t_ms: float) -> int | None:
-        """When the signal passed the threshold, if it is beyond it at this time."""
-        index = bisect_right(self._crossings_ms, t_ms)
-        return self._crossings_ms[index - 1] if index % 2 else None
+    def asked(self, t_ms: float, typed: bytes = b"") -> None:
+        """The test has typed, or set a pin: loading, storing or a restart may follow."""
+        self._probe.asked_ms = t_ms
+        self.pause(t_ms, t_ms + ANSWER_WITHIN_MS)
+        if any(word in typed for word in _MAY_MOVE_THRESHOLDS):
+            self._forget_thresholds(t_ms)
 
-    def _last_magnet_ms(self, t_ms: float) -> int | None:
-        """When the last magnet came. A slow dragon may report it only after it has gone."""
-        crossings_ms = self._crossings_ms
-        index = bisect_right(crossings_ms, t_ms)
-        if index % 2:
-            return crossings_ms[index - 1]
-        passes_ms = (crossings_ms[at : at + 2] for at in range(index - 2, -1, -2))
-        return next((came for came, left in passes_ms if left - came >= 2 * SAMPLE_MS), None)
+    def press(self, t_ms: float, down: bool) -> None:
+        """The BOOTSEL button, which may store a volume or begin a lesson."""
+        self.pause(min(self._pressed_since_ms, t_ms), t_ms + ANSWER_WITHIN_MS)
+        self._pressed_since_ms = t_ms if down else math.inf
 
-    def excuse(self, from_ms: float, to_ms: float) -> None:
-        """He owes no flame in this time: he boots, sleeps, or distrusts his sensor."""
-        self._excused.append((from_ms, to_ms))
+    def naps(self, from_ms: float, to_ms: float) -> None:
+        """The chip is in lightsleep."""
+        self._read_ms = math.inf
+        self._naps.add(from_ms, to_ms + _WAKING_MS)
 
-    def _is_excused(self, from_ms: float, to_ms: float) -> bool:
-        return any(a <= to_ms and from_ms - _SETTLE_MS <= b for a, b in reversed(self._excused))
+    def busy(self, activity: str, from_ms: float, to_ms: float) -> None:
+        """Something that may be the cause of a miss."""
+        self._activities[activity].add(from_ms, to_ms)
 
-    def gap(self, from_ms: float, gap_ms: float, period_ms: float = SAMPLE_MS) -> None:
-        """The time from one sample to the next, while the timer ran."""
-        probe, gap_ms = self._probe, round(gap_ms, 2)
-        if gap_ms > (probe.timing.worst_gap_ms or 0) and not self._was_learning(from_ms):
-            probe.timing = probe.timing._replace(worst_gap_ms=gap_ms)
-            if gap_ms > period_ms + _JITTER_MS:
-                warn_of_gap(probe, from_ms, gap_ms, period_ms)
+    def reading(self, t_ms: float) -> None:
+        if t_ms - self._read_ms > self._usual_gap_ms:
+            self._gaps_ms.append((self._read_ms, t_ms))
+        self._read_ms = t_ms
 
-    def _was_learning(self, t_ms: float) -> bool:
-        """A lesson may hold a sample up by a millisecond, and he owes no flame in it."""
-        marks = ("ready", "learning", "learned", "magnet_found")
-        earlier = (e.event for e in reversed(self._probe.events) if e.t_ms <= t_ms)
-        return next((event for event in earlier if event in marks), "") == "learning"
+    def part_was_read(self, t_ms: float | None) -> None:
+        """A simulated part that feels the field. None if it is unplugged, and so owed nothing."""
+        if t_ms is None:
+            self.no_reading_is_owed()
+        else:
+            self.reading(t_ms)
 
-    def heap(self, t_ms: float, growth_bytes: int) -> None:
-        """What is reachable now, less what was at `ready`. Only what stays draws a warning."""
-        probe = self._probe
-        probe.timing = probe.timing._replace(heap_growth_bytes=max(growth_bytes, 0))
-        if growth_bytes <= _HARMLESS_GROWTH_BYTES:
-            self._grown_at_ms = None
-            probe.withdraw("heap")
+    def no_reading_is_owed(self) -> None:
+        self._read_ms = math.inf
+
+    def gap(self, from_ms: float, to_ms: float) -> None:
+        """For a target that is told of its worst gap, and not of each reading."""
+        self._gaps_ms.append((from_ms, to_ms))
+
+    def is_paused(self, from_ms: float, to_ms: float) -> bool:
+        since_ms = min(self._paused_since_ms, self._pressed_since_ms)
+        return to_ms >= since_ms or self._pauses.touches(from_ms, to_ms)
+
+    def judge(self, now_ms: float) -> None:
+        if events := self._probe.unjudged:
+            for t_ms, event in sorted(events, key=lambda event: event.t_ms):
+                self._follow(t_ms, event)
+            events.clear()
+        if now_ms - self._read_ms > self.deadlines_ms["gap"]:  # it may be hanging
+            self._gaps_ms.append((self._read_ms, now_ms))
+        for from_ms, to_ms in self._gaps_ms:
+            self._time("gap", from_ms, to_ms)
+        self._gaps_ms.clear()
+
+    def _follow(self, t_ms: float, event: str) -> None:
+        match event:
+            case "flame_on":
+                self._time_flame(t_ms)
+            case "flame_off":
+                self._dark_since_ms = t_ms
+            case "ready":
+                self._end_pause(t_ms, _SETTLE_MS)
+            case "sleep":
+                self._naps.add(t_ms, t_ms + _FALLING_ASLEEP_MS)
+            case "learning":
+                self._paused_since_ms = min(self._paused_since_ms, t_ms)
+                self._is_learning = True
+            case "learned":
+                self._end_pause(t_ms, ANSWER_WITHIN_MS)
+                self._forget_thresholds(t_ms)
+            case "magnet_found" if self._is_learning:
+                self._end_pause(t_ms, ANSWER_WITHIN_MS)
+            case "readings_lost":
+                message = (
+                    f"readings were lost at {self._probe.moment(t_ms)}, since the firmware's loop "
+                    "fell too far behind them; look for slow code"
+                )
+                self._probe.warn(t_ms, "deadline", message, "lost")
+
+    def _end_pause(self, t_ms: float, after_ms: float) -> None:
+        self.pause(min(self._paused_since_ms, t_ms), t_ms + after_ms)
+        self._paused_since_ms, self._is_learning = math.inf, False
+
+    def _forget_thresholds(self, t_ms: float) -> None:
+        self._thresholds_known_until_ms = min(self._thresholds_known_until_ms, t_ms)
+
+    def _time_flame(self, lit_ms: float) -> None:
+        came_ms = self.magnets.take_last(lit_ms)
+        if came_ms is None or came_ms <= self._dark_since_ms:  # no magnet has lit it from dark
             return
-        self._grown_at_ms = self._grown_at_ms or t_ms
-        message = (
-            f"the heap had begun to grow by {self._grown_at_ms:.0f} ms, and at {t_ms:.0f} ms "
-            f"holds {growth_bytes} bytes more than at ready; look for a list that only grows"
-        )
-        probe.warn(self._grown_at_ms, "heap", message)
+        is_known = lit_ms <= self._thresholds_known_until_ms
+        if is_known and not self.magnets.sensor_faults.touches(came_ms, lit_ms):
+            self._time("flame", came_ms, lit_ms + self.flame_lags_ms.get(lit_ms, 0))
 
-    def time_flames(self, lags_ms: Mapping[float, float] | None = None) -> None:
-        """Time each flame that a magnet lit from dark. `lags_ms` add to it, by its time."""
-        quiet_since_ms = -math.inf  # the last flame or other business ended then
-        crossed_ms = lit_ms = None
-        delays_ms = []
-        for t_ms, event in self._probe.timeline():
-            if event == "learned" or t_ms > self.thresholds_hold_until_ms:
-                break
-            if event == "flame_on":
-                lit_ms = t_ms
-            elif event == "magnet_found" and crossed_ms is None:  # on the rig, after its flame
-                since_ms = self._last_magnet_ms(t_ms - 1)
-                crossed_ms = since_ms if since_ms and since_ms > quiet_since_ms else None
-            elif event == "flame_off" or not event.startswith(_PLAY_EVENTS):
-                quiet_since_ms = t_ms + _SETTLE_MS * (event != "flame_off")
-                crossed_ms, lit_ms = None, None if event == "flame_off" else lit_ms
-            if crossed_ms is not None and lit_ms is not None:
-                if crossed_ms <= lit_ms and not self._is_excused(crossed_ms, lit_ms):
-                    lag_ms = (lags_ms or {}).get(lit_ms, 0)
-                    delays_ms.append((round(lit_ms + lag_ms - crossed_ms, 2), lit_ms, crossed_ms))
-                crossed_ms = None
-        if delays_ms:
-            self._judge_flame(*max(delays_ms))
-
-    def _judge_flame(self, delay_ms: float, lit_ms: float, crossed_ms: int) -> None:
-        self._probe.timing = self._probe.timing._replace(worst_flame_ms=delay_ms)
-        if delay_ms > self._flame_deadline_ms:
-            message = (
-                f"the flame came {delay_ms:.1f} ms after the signal passed the threshold at "
-                f"{crossed_ms} ms; the deadline is {self._flame_deadline_ms:g} ms"
+    def _time(self, what: Literal["gap", "flame"], from_ms: float, to_ms: float) -> None:
+        took_ms = round(to_ms - from_ms, 2)
+        is_worst, is_late = took_ms > self._worst_ms[what], took_ms > self.deadlines_ms[what]
+        if not (is_worst or is_late):
+            return
+        if self.is_paused(from_ms, to_ms) or self._naps.touches(from_ms, to_ms):
+            return
+        miss = Miss(from_ms, to_ms, what, self._cause(from_ms, to_ms))
+        if is_late:
+            self._probe.missed(miss)
+        if is_worst:
+            self._worst_ms[what] = took_ms
+        if is_worst and is_late:
+            self._warn(miss)
+        if self._measures:
+            self._probe.timing = self._probe.timing._replace(
+                worst_gap_ms=self._worst_ms["gap"] or None,
+                worst_flame_ms=self._worst_ms["flame"] or None,
             )
-            self._probe.warn(lit_ms, "deadline", message, "flame")
 
+    def _cause(self, from_ms: float, to_ms: float) -> str:
+        causes = []
+        for activity, spans in self._activities.items():
+            is_long = spans.overlap_ms(from_ms, to_ms) >= _LEAST_BUS_SHARE * (to_ms - from_ms)
+            if is_long or (activity in (COLLECTION, FLASH_WRITE) and spans.touches(from_ms, to_ms)):
+                causes.append(activity)
+        return " and ".join(causes)
 
-def warn_of_gap(probe: Probe, from_ms: float, gap_ms: float, period_ms: float) -> None:
-    message = (
-        f"after the sample at {from_ms:.0f} ms there was none for {gap_ms:.1f} ms; "
-        f"the deadline is {period_ms + _JITTER_MS:g} ms"
-    )
-    probe.warn(from_ms, "deadline", message, "gap")
+    def _warn(self, miss: Miss) -> None:
+        from_ms, to_ms, what, cause = miss
+        began, took = self._probe.moment(from_ms), f"{to_ms - from_ms:.1f} ms"
+        if what == "gap":
+            message = f"after the reading at {began} there was none for {took}"
+        else:
+            message = f"the flame came {took} after the signal passed the threshold at {began}"
+        if cause:
+            message += f", because of {cause}"
+        message += f"; the deadline is {self.deadlines_ms[what]:g} ms"
+        self._probe.warn(from_ms if what == "gap" else to_ms, "deadline", message, what)

@@ -11,12 +11,14 @@ from edgar_hardware.errors import FirmwareCrash, printable
 from edgar_hardware.firmware_folder import HOW_TO_INCLUDE
 from edgar_sim.harness.audio import CLIP_DUTY, Levels, seconds_of
 from edgar_sim.harness.energy import Energy
-from edgar_sim.harness.findings import Kind, RunWarning, TimedWarning, Timing
+from edgar_sim.harness.findings import Kind, Miss, RunWarning, TimedWarning, Timing
 from edgar_sim.physics.field import Floats
 from edgar_sim.physics.sensor import Counts
 
 _MOST_PRINTS = 200_000  # the oldest go, so that a print in every sample cannot fill the memory
-_ANSWER_WITHIN_MS = 1000
+_MOST_MISSES = 1000
+_MOST_LISTED_RESTARTS = 10
+ANSWER_WITHIN_MS = 1000  # what the firmware does so soon after the test has asked, it was asked for
 
 
 class Event(NamedTuple):
@@ -42,6 +44,7 @@ class Probe:
         self.record = record
         self.keeps_changes = record
         self.events: list[Event] = []
+        self.unjudged: list[Event] = []  # the gauge takes them from here
         self.cut_off: set[Event] = set()  # the outputs' ends that the power switch caused
         self.printed: deque[Printed] = deque(maxlen=_MOST_PRINTS)
         self.sends: deque[Sent] = deque(maxlen=_MOST_PRINTS)
@@ -56,6 +59,9 @@ class Probe:
         self.signal: list[Counts] = []  # one value a millisecond
         self.crash: FirmwareCrash | None = None
         self.asked_ms = -math.inf  # when the test last typed at him, or pressed a button
+        self.restarts = 0  # that the test did not ask for
+        self.misses: list[Miss] = []
+        self.shown_offset_ms = 0.0  # for messages: a replay speaks in its trace's time
         self._warnings: dict[tuple[Kind, str], TimedWarning] = {}
         # These stay as they are on a target that cannot tell.
         self.timing = Timing()
@@ -79,9 +85,25 @@ class Probe:
     def withdraw(self, kind: Kind, topic: str = "") -> None:
         self._warnings.pop((kind, topic), None)
 
+    def moment(self, t_ms: float) -> str:
+        return f"{t_ms + self.shown_offset_ms:.0f} ms"
+
     def restarted(self, t_ms: float, how: str) -> None:
-        if t_ms - self.asked_ms > _ANSWER_WITHIN_MS and ("restart", "") not in self._warnings:
-            self.warn(t_ms, "restart", f"he restarted at {t_ms:.0f} ms, unasked, by {how}")
+        if t_ms - self.asked_ms <= ANSWER_WITHIN_MS:
+            self.asked_ms = -math.inf  # a second restart was not asked for
+            return
+        self.restarts += 1
+        message = f"the firmware restarted at {self.moment(t_ms)}, unasked, by {how}"
+        if self.restarts > 1:
+            message += f"; that makes {self.restarts} restarts"
+        self.warn(t_ms, "restart", message, str(min(self.restarts, _MOST_LISTED_RESTARTS)))
+
+    def missed(self, miss: Miss) -> None:
+        """A gap that is still open comes again, longer."""
+        if self.misses and self.misses[-1].from_ms == miss.from_ms:
+            self.misses[-1] = miss
+        elif len(self.misses) < _MOST_MISSES:
+            self.misses.append(miss)
 
     @property
     def timed_warnings(self) -> list[TimedWarning]:
@@ -93,6 +115,7 @@ class Probe:
 
     def event(self, t_ms: float, name: str) -> None:
         self.events.append(Event(float(t_ms), name))
+        self.unjudged.append(self.events[-1])
 
     def flame(self, t_ms: float, duty: float) -> None:
         if duty == self.flame_duty:

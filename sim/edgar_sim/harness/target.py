@@ -13,6 +13,7 @@ from edgar_hardware.schemas import Schema, schema_of
 from edgar_hardware.settings import DEFAULT_SETTINGS, Settings, stored_files
 from edgar_sim.harness.buses import Buses, Part
 from edgar_sim.harness.capabilities import Profile
+from edgar_sim.harness.findings import Rules
 from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.probe import Probe
 from edgar_sim.physics.sensor import Counts
@@ -38,6 +39,7 @@ class Conditions:
     flame_pixels: int | None = None
     parts: tuple[Part, ...] = ()
     own_clips: Mapping[str, bytes] = field(default_factory=dict)  # by path on the chip
+    rules: Rules = field(default_factory=Rules)
 
     def storing(self, choices: Choices) -> "Conditions":
         settings = {**self.settings, **choices.changes()}

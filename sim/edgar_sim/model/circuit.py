@@ -6,6 +6,7 @@ from edgar_hardware.boards import RADIO_SELECT_GPIO, USB_VSYS_V
 from edgar_hardware.variants import variant_of
 from edgar_sim.harness import energy
 from edgar_sim.harness.buses import Buses
+from edgar_sim.harness.gauge import Gauge
 from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Probe
@@ -21,6 +22,9 @@ class Circuit:
         self.probe = probe
         self.outputs = Outputs(probe, conditions.outputs)
         self.buses = Buses(probe, conditions.parts)
+        # Code takes no time here, so only a wait can miss a deadline, and no figure is reported.
+        self.gauge = Gauge(probe, conditions, measures=False)
+        self.buses.on_sensor_read = self.gauge.part_was_read
         self._flame_gpio = conditions.outputs["flame"]
         self.pins = conditions.all_settings
         self.inputs: dict[int, int] = {}  # the levels that a test holds pins at

@@ -56,7 +56,6 @@ class Core:
         self._timers: list[_Timer] = []
         self._undisturbed_through_ms = -1.0
         self._repeating: _Timer | None = None
-        self._lateness: dict[float | None, tuple[float, float]] = {}  # the worst, by period
         self._turns_left = _FREE_TURNS
         self._turns_counted_at_ms = -1
 
@@ -70,17 +69,6 @@ class Core:
 
     def has_timer(self, owner: object) -> bool:
         return any(timer.owner is owner for timer in self._timers)
-
-    def worst_lateness(self, period_ms: int) -> tuple[float, float]:
-        """By how much a timer of this period was held up, or still is, and when it was due."""
-        for timer in self._timers:
-            self._note_lateness(timer)
-        return self._lateness.get(period_ms, (0, 0))
-
-    def _note_lateness(self, timer: _Timer) -> None:
-        late_ms = self.now_ms - timer.due_ms
-        if late_ms > self._lateness.get(timer.period_ms, (0, 0))[0]:
-            self._lateness[timer.period_ms] = late_ms, timer.due_ms
 
     def start_timer(self, owner: object, ms: float, periodic: bool, callback: Callback) -> None:
         self.stop_timer(owner)
@@ -103,7 +91,7 @@ class Core:
         With `by_timer`, a timer's callback can make it true as well.
         """
         end_ms = self.now_ms + duration_ms
-        if timer := self._repeating:  # its callback waits, so its lateness may be asked for
+        if timer := self._repeating:  # its callback waits, so its next call may be late
             timer.due_ms, self._repeating = self.now_ms + (timer.period_ms or 0), None
         self._undisturbed_through_ms = -1
         if (  # nothing can happen meanwhile, as in sleep
@@ -209,7 +197,6 @@ class Core:
             self.run_scheduled()
 
     def _fire_once(self, timer: _Timer) -> None:
-        self._note_lateness(timer)
         self.now_ms = max(self.now_ms, math.ceil(timer.due_ms))
         if timer.period_ms is None:
             self.stop_timer(timer.owner)

@@ -4,17 +4,14 @@ import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from edgar_firmware.play import SAMPLE_MS
 from edgar_hardware.compiler import check_compiles
 from edgar_hardware.flash_files import Flash, make_image
 from edgar_sim.harness.energy import Energy
-from edgar_sim.harness.gauge import warn_of_gap
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import RESTARTS, Conditions, Target
 from edgar_sim.model.boot import BOOT_DELAY_MS, Boot, CtrlC
 from edgar_sim.model.builtins.usb import Cable
 from edgar_sim.model.circuit import Circuit
-from edgar_sim.model.core import Core
 from edgar_sim.physics.sensor import Counts, vsys_counts
 
 _DEFAULT_CONDITIONS = Conditions()
@@ -43,11 +40,11 @@ class ModelTarget(Target):
         self.now_ms = 0
         self.circuit = Circuit(probe, conditions)
         self.outputs, self.buses = self.circuit.outputs, self.circuit.buses
+        self._gauge = self.circuit.gauge
         self.cable = Cable()
         self.flash = Flash(make_image(conditions.firmware.on_model | conditions.stored_files))
         self.naps = _NapLength()  # set `longest_ms` for early wakes
         self.boot: Boot | None = None
-        self._worst_late_ms = 0.0
         self._ticks_ms = conditions.ticks_ms
         self._firmware = conditions.firmware
         if sources:
@@ -68,16 +65,18 @@ class ModelTarget(Target):
 
     def set_button(self, down: bool) -> None:
         self.circuit.button_down = down
+        self._gauge.press(self.now_ms, down)
 
     def set_input(self, gpio: int, level: int) -> None:
         self.circuit.inputs[gpio] = level
-        self.probe.asked_ms = self.now_ms
+        self._gauge.asked(self.now_ms)
         if self.boot:
             self.boot.pads.input_changed(gpio)
 
     def feed(self, counts: Counts) -> None:
         if self.probe.crash:
             raise self.probe.crash
+        self._gauge.magnets.hear(counts, self.now_ms)
         self.circuit.present(counts, self.now_ms)
         self.now_ms += len(counts)
         while self.boot and self.boot.core.ended_by != "hang":
@@ -90,7 +89,7 @@ class ModelTarget(Target):
             if self.boot.refusal:
                 self.finish()
                 raise self.probe.crashed(self.boot.core.now_ms, self.boot.refusal)
-            self._warn_if_late(self.boot.core)
+            self._gauge.judge(self.boot.core.now_ms)
             if (ended_by := self.boot.core.ended_by) is None or ended_by == "hang":
                 return
             self.probe.restarted(self.boot.core.now_ms, RESTARTS[ended_by])
@@ -106,7 +105,7 @@ class ModelTarget(Target):
         return energy if energy.on_ms else None
 
     def write(self, data: bytes) -> None:
-        self.probe.asked_ms = self.now_ms
+        self._gauge.asked(self.now_ms, data)
         for byte in data if self.boot else b"":
             if self.boot and byte == self.cable.interrupt_byte:
                 self.cable.to_dragon.clear()
@@ -117,15 +116,9 @@ class ModelTarget(Target):
     def unread(self) -> bytearray:
         return self.cable.from_dragon
 
-    def _warn_if_late(self, core: Core) -> None:
-        """Code takes no time here, so this is no measurement: only a wait can hold a sample up."""
-        late_ms, due_ms = core.worst_lateness(SAMPLE_MS)
-        if late_ms > self._worst_late_ms:
-            self._worst_late_ms = late_ms
-            warn_of_gap(self.probe, due_ms - SAMPLE_MS, late_ms + SAMPLE_MS, SAMPLE_MS)
-
     def _start(self, now_ms: int, cause: str | None) -> None:
         self.cable.to_dragon.clear()
+        self._gauge.boots(now_ms)
         self.boot = Boot(
             self._firmware,
             self.circuit,

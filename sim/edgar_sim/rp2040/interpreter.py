@@ -1,10 +1,7 @@
-"""Read MicroPython's own state from the chip's RAM, as a debug probe would. It costs him nothing.
+"""Read MicroPython's heap from the chip's RAM, as a debug probe would. It costs no time.
 
-The structures are found by what they must hold, since their addresses differ from build to build.
+The heap is found by what its record must hold, since its address differs from build to build.
 """
-
-import re
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,30 +12,10 @@ _WORDS_A_BLOCK = 4
 _BLOCK_BYTES = 4 * _WORDS_A_BLOCK
 _BLOCKS_A_TABLE_BYTE = 4
 _FREE, _TAIL = 0, 2  # a block's two bits in the table; the others begin an object
-# machine.Timer: its type in flash, its pool in RAM, its alarm, PERIODIC, and 64 bits of period.
-_PERIODIC_TIMER = re.compile(rb"\x10...\x20(....)\x01\0\0\0(..)\0{6}", re.S)
-
-
-class PeriodicTimer(NamedTuple):
-    ram: memoryview
-    alarm_at: int
-    period_ms: float
-
-    @classmethod
-    def find(cls, ram: memoryview, near_ms: float) -> "PeriodicTimer | None":
-        """Of several, the one whose period is nearest."""
-        timers = [
-            cls(ram, found.start(1), int.from_bytes(found[2], "little") / 1000)
-            for found in _PERIODIC_TIMER.finditer(ram)
-            if found.start(1) % _BLOCK_BYTES == 8
-        ]
-        running = [timer for timer in timers if timer.alarm() and timer.period_ms]
-        return min(running, key=lambda timer: abs(timer.period_ms - near_ms), default=None)
-
-    def alarm(self) -> int | None:
-        """A number that is new at each start of the timer; None while it is stopped."""
-        number = int.from_bytes(self.ram[self.alarm_at : self.alarm_at + 4], "little", signed=True)
-        return number if number > 0 else None
+_MARKED = 3
+_KINDS = np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3  # by a byte of the table
+_USED_BLOCKS = (_KINDS != _FREE).sum(axis=1)
+_HAS_MARK = (_KINDS == _MARKED).any(axis=1)
 
 
 class Heap:
@@ -71,6 +48,18 @@ class Heap:
         """The core waits, so no function is holding on to passing objects."""
         return bool(self._core.waiting)
 
+    @property
+    def size_bytes(self) -> int:
+        return len(self._ram[self._table]) * _BLOCKS_A_TABLE_BYTE * _BLOCK_BYTES
+
+    def used_bytes(self) -> int:
+        """With the garbage."""
+        return int(_USED_BLOCKS[self._ram[self._table]].sum()) * _BLOCK_BYTES
+
+    def is_marking(self) -> bool:
+        """A collection is under way."""
+        return bool(_HAS_MARK[self._ram[self._table]].any())
+
     def live_bytes(self) -> int:
         """What a collection would leave. It is worked out anew only after an allocation."""
         if (table := self._ram[self._table].tobytes()) != self._weighed_table:
@@ -78,7 +67,7 @@ class Heap:
         return self._live_bytes
 
     def _mark(self) -> int:
-        kinds = (self._ram[self._table, None] >> np.arange(0, 8, 2) & 3).ravel()
+        kinds = _KINDS[self._ram[self._table]].ravel()
         blocks = np.arange(len(kinds))
         owners = np.maximum.accumulate(np.where(kinds == _TAIL, 0, blocks))
         words = self._ram.view("<u4").astype(np.int64)

@@ -11,6 +11,7 @@ from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V, adc_channel
 from edgar_sim.harness.buses import Buses
 from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Probe
+from edgar_sim.rp2040.activity import Activity, watch_activity
 from edgar_sim.rp2040.chip import Chip, WatchdogState
 from edgar_sim.rp2040.flash_cache import charge_misses
 from edgar_sim.rp2040.i2c import attach_i2c
@@ -40,6 +41,7 @@ class Pico:
     `on_output(t_ms, gpio, duty, hz)` hears of every change on any pin, PWM or plain.
     What DMA writes to a PWM goes to `on_stream` instead, with the same arguments.
     `on_pixels(t_ms, gpio, colours)` and `on_i2s(t_ms, sample)` hear of those; None ends I2S.
+    `on_activity(t_ms, activity)` hears of lightsleep, flash writes and the buses' bytes.
     `usb_host` decides whether a computer is attached; `usb_power` only drives GP24.
     `has_radio` makes it a Pico W, whose radio stays off.
     With `flash_cache`, each miss of the flash cache costs the core time.
@@ -61,6 +63,7 @@ class Pico:
         self.on_stream = self.on_output
         self.on_pixels: Callable[[float, int, Colours], None] = lambda *_: None
         self.on_i2s: Callable[[float, float | None], None] = lambda *_: None
+        self.on_activity: Callable[[float, Activity], None] = lambda *_: None
         self.buses = Buses(Probe())  # takes effect at the next boot
         self.vsys_v = 3.0
         self.watchdog_resets = 0  # machine.reset() is one too
@@ -221,6 +224,7 @@ class Pico:
         ]
         for attach in (attach_i2c, attach_serial):
             attach(self._chip, self.buses, lambda: self.now_ms)
+        watch_activity(mcu, lambda activity: self.on_activity(self.now_ms, activity))
         for gpio, level in self._inputs.items():
             mcu.gpio[gpio].set_input_value(level)
         if self._flash_cache:

@@ -19,14 +19,15 @@ def install(mcu: RP2040, address: int, block: Peripheral) -> None:
     mcu.peripherals[address >> 12] = block
 
 
-def watch(mcu: RP2040, address: int, written: Callable[[], None]) -> None:
-    """Call `written` after each write to the block at `address`."""
+def watch(mcu: RP2040, address: int, written: Callable[[], None], only: int | None = None) -> None:
+    """Call `written` after each write to the block at `address`, or `only` to that offset."""
     block = mcu.peripherals[address >> 12]
     write = block.write_uint32
 
     def write_and_notify(offset: int, value: int) -> None:
         write(offset, value)
-        written()
+        if only is None or offset == only:
+            written()
 
     block.write_uint32 = write_and_notify  # type: ignore[method-assign]  # rp2040py has no hook
 

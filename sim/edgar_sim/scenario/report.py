@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from edgar_sim.harness.energy import Energy
-from edgar_sim.harness.findings import TimedWarning, Timing
+from edgar_sim.harness.findings import Kind, Miss, Rules, TimedWarning, Timing
 from edgar_sim.harness.probe import Event, Printed, Sent
 
 
@@ -30,6 +30,10 @@ class Report:
     crashed: bool = False  # then the last failure is the crash
     warnings: list[TimedWarning] = field(default_factory=list)
     timing: Timing = field(default_factory=Timing)
+    checks: int = 0  # the steps that expect something
+    restarts: int = 0
+    misses: list[Miss] = field(default_factory=list)
+    failed_kinds: list[Kind] = field(default_factory=list)  # of the first failures
 
     @property
     def events(self) -> list[Event]:
@@ -42,10 +46,12 @@ class Report:
     def step_at(self, t_ms: float) -> int:
         return max(bisect_right(self.step_starts_ms, t_ms), 1)
 
-    def strict(self) -> "Report":
-        """The same, with each warning as a failure too."""
-        added = [Failure(self.step_at(t_ms), str(warning)) for t_ms, warning in self.warnings]
-        return replace(self, failures=added + self.failures)
+    def judged(self, rules: Rules) -> "Report":
+        """The same, with each warning that fails the run as a failure too."""
+        failing = [each for each in self.warnings if rules.fails(each.warning.kind)]
+        added = [Failure(self.step_at(t_ms), str(warning)) for t_ms, warning in failing]
+        kinds = [warning.kind for _, warning in failing]
+        return replace(self, failures=added + self.failures, failed_kinds=kinds)
 
     def as_json(self) -> dict[str, object]:
         result: dict[str, object] = {

@@ -13,7 +13,7 @@ from edgar_sim.scenario.file import Scenario
 from edgar_sim.scenario.report import Failure, Report
 from edgar_sim.scenario.route import perform
 from edgar_sim.scenario.setup import Setup
-from edgar_sim.scenario.steps import ExpectHz, ExpectPin, Step, Switch
+from edgar_sim.scenario.steps import Expectation, ExpectHz, ExpectPin, Step, Switch
 
 
 class Run:
@@ -71,7 +71,10 @@ class Run:
             crashed=crash is not None,
             warnings=probe.timed_warnings,
             timing=probe.timing,
-        )
+            checks=sum(isinstance(step, Expectation) for step in steps),
+            restarts=probe.restarts,
+            misses=list(probe.misses),
+        ).judged(self.setup.conditions.rules)
 
     def _step_index(self, event: Event) -> int:
         if event in self.target.probe.cut_off:

@@ -24,6 +24,7 @@ from edgar_hardware.settings import DEFAULT_SETTINGS, check_settings, check_valu
 from edgar_hardware.variants import Variant, variant_named, variant_of
 from edgar_sim.cave.layout import ROTATIONS, SIDES, START, Arrangement, Cave, Point
 from edgar_sim.harness.buses import checked_parts
+from edgar_sim.harness.findings import KINDS, Rules
 from edgar_sim.harness.scene import Scene
 from edgar_sim.harness.target import Conditions, Target
 from edgar_sim.physics.build import POLARITIES, Build, check_range, ranges
@@ -38,6 +39,11 @@ class _SteelSection(Section):
 
 class _MagnetSection(_SteelSection):
     remanence_mt: float | None = None
+
+
+class _DeadlinesSection(Section):
+    gap_ms: float | None = Field(default=None, gt=0)
+    flame_ms: float | None = Field(default=None, gt=0)
 
 
 class _SetupSection(Section):
@@ -60,6 +66,10 @@ class _SetupSection(Section):
     usb_power: bool = False
     ticks_ms: int = Field(0, ge=0, lt=TICKS_PERIOD)
     flame_pixels: int | None = Field(None, ge=0, le=HIGHEST_PIN)
+    allow: Annotated[list[Annotated[str, keyword(*KINDS)]], AcceptTuple] = Field(
+        default_factory=list
+    )
+    deadlines: _DeadlinesSection = _DeadlinesSection()
 
 
 SETUP_KEYS = tuple(_SetupSection.model_fields)
@@ -78,6 +88,11 @@ class Setup:
     @property
     def burning(self) -> frozenset[str]:
         return frozenset(filter(None, map(self.cave.gem_field_at, self.magnets_mm)))
+
+    def strict(self) -> "Setup":
+        """The same, where a notice fails the run too."""
+        rules = replace(self.conditions.rules, strict=True)
+        return replace(self, conditions=replace(self.conditions, rules=rules))
 
     def scene(self, target: Target, seed: int) -> Scene:
         return Scene(target, self.magnets_mm, self.build, self.cave.fields[START].at_mm, seed)
@@ -113,7 +128,14 @@ def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = No
         tuple(magnets_mm),
         _build(table, variant),
         Conditions(
-            settings, table.usb_power, table.ticks_ms, firmware, board, table.flame_pixels, parts
+            settings,
+            table.usb_power,
+            table.ticks_ms,
+            firmware,
+            board,
+            table.flame_pixels,
+            parts,
+            rules=Rules(frozenset(table.allow), table.deadlines.gap_ms, table.deadlines.flame_ms),
         ),
         frozenset(table.model_fields_set),
     )

@@ -1,12 +1,14 @@
 """Feed a trace to the firmware on the model."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from edgar_firmware.play import SAMPLE_MS
 from edgar_hardware.errors import printable
 from edgar_sim.harness.capabilities import MODEL
+from edgar_sim.harness.findings import Rules
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.target import READY_AFTER_MS
 from edgar_sim.model.target import ModelTarget
@@ -23,8 +25,9 @@ _CHUNK_MS = 2000
 class Replay:
     """Checks the trace's scales at once. At the first row Edgar is running, on no magnet."""
 
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, strict: bool = False) -> None:
         self.probe = Probe()
+        self._rules = Rules(strict=strict)
         self._trace = trace
         self._first_ms = float(trace.times_ms[0])
         self._length_ms = int(np.round(trace.times_ms[-1] - self._first_ms, 3)) + SAMPLE_MS
@@ -35,11 +38,13 @@ class Replay:
     def events(self) -> Iterator[Event]:
         """In the trace's time."""
         trace, probe = self._trace, Probe()
-        target = ModelTarget(probe, trace.conditions)
+        probe.shown_offset_ms = self._first_ms - _LEAD_IN_MS
+        target = ModelTarget(probe, replace(trace.conditions, rules=self._rules))
         target.switch(True)
         lead_in = np.full(_LEAD_IN_MS, self._zero, np.uint16)
         target.feed(lead_in[:-SAMPLE_MS])
-        target.write(b"/record\r/release\r")  # this restarts the idle timer
+        # This restarts the idle timer. It goes past `write`, which would excuse the next second.
+        target.cable.to_dragon.extend(b"/record\r/release\r")
         target.feed(lead_in[-SAMPLE_MS:])
         for from_ms in range(0, self._length_ms, _CHUNK_MS):
             probe.events.clear()
@@ -49,6 +54,7 @@ class Replay:
             for event in probe.timeline():
                 yield Event(round(self._first_ms + event.t_ms - _LEAD_IN_MS, 3), event.event)
         target.finish()
+        self.probe.restarts = probe.restarts
         for t_ms, (kind, message) in probe.timed_warnings:
             if kind != "output-dropped":  # a replay shows no output
                 self.probe.warn(self._first_ms + t_ms - _LEAD_IN_MS, kind, message, message)
@@ -64,4 +70,5 @@ class Replay:
             step_starts_ms=[int(self._first_ms)],
             firmware_build=self._trace.conditions.firmware.build,
             warnings=self.probe.timed_warnings,
-        )
+            restarts=self.probe.restarts,
+        ).judged(self._rules)

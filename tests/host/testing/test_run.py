@@ -40,7 +40,7 @@ def scenario(folder, text, name="scenario.toml"):
 
 def test_the_tour_draws_the_cave_and_tells_its_story():
     story = edgar("run").stdout
-    for passage in ("*D5*", " E6 ", "slide D5", "magnet_found, flame_on", "ok: 4 magnet_found"):
+    for passage in ("*D5*", " E6 ", "slide D5", "magnet_found, flame_on", "\nPassed: "):
         assert passage in story
 
 
@@ -119,7 +119,7 @@ def test_in_a_trace_a_value_holds_until_the_next(tmp_path):
     trace = scenario(tmp_path, "t_ms,adc\n5000,3300\n5100,2048\n6000,2048\n", "trace.csv")
     (report,) = edgar_json("replay", trace)
     assert (times_ms(report, "magnet_found"), times_ms(report, "magnet_lost")) == ([5002], [5102])
-    assert "1 magnet_found in 1.0 s" in edgar("replay", trace).stdout
+    assert "Passed: 1 magnet found, 1.0 s simulated" in edgar("replay", trace).stdout
     assert replay(trace) == [(each["t_ms"], each["event"]) for each in report["events"]]
 
 

@@ -43,14 +43,10 @@ def command(
     from edgar_sim.trace.file import load_trace
     from edgar_sim.trace.replay import Replay
 
-    replay = Replay(load_trace(file, load_firmware(firmware), time, signal, rate_hz))
-
-    def report() -> "Report":
-        return replay.report().strict() if strict else replay.report()
-
-    (_stream_json if as_json else stream_replay)(replay.events(), report)
-    tell_warnings(report())
-    if not report().ok:
+    replay = Replay(load_trace(file, load_firmware(firmware), time, signal, rate_hz), strict)
+    (_stream_json if as_json else stream_replay)(replay.events(), replay.report)
+    tell_warnings(replay.report())
+    if not replay.report().ok:
         raise typer.Exit(EXIT_CHECK_FAILED)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -93,6 +94,8 @@ def command(
     scenarios = scenarios or [tour(cave, firmware, roar.duration_ms if roar else 0)]
     if roar:
         scenarios = [scenario.storing(Choices(own_clips=roar.files)) for scenario in scenarios]
+    if strict:
+        scenarios = [replace(scenario, setup=scenario.setup.strict()) for scenario in scenarios]
     choice = choose_target(target, runtime, flash_cache)
     for scenario in scenarios:
         check_scenario(choice.profile, scenario)
@@ -115,7 +118,6 @@ def command(
         for scenario in scenarios:
             probe = Probe(record=bool(exports))
             report = run_on(make_target(probe, scenario.setup.conditions), scenario, seed, profile)
-            report = report.strict() if strict else report
             cases.add(scenario, report)
             for option, path in exports.items():
                 _export(option, Recording(scenario, report, probe, seed), path, scratch[option])

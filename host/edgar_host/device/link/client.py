@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from edgar_firmware.config.schema import KEYS
-from edgar_firmware.console import PROTOCOL
+from edgar_firmware.console import LINE_BYTES, PROTOCOL
 from edgar_hardware.errors import DeviceError, InputError
 from edgar_hardware.settings import Settings, check_settings, format_assignments
 from edgar_host.device.link import remedies
@@ -64,18 +64,23 @@ class Port(Protocol):
 
 
 class Client:
+    peer = "the dragon"
+    plug_in_again = remedies.PLUG_IN_AGAIN
+    longest_line_bytes = 2 * LINE_BYTES
+
     def __init__(self, port: Port, timeout_s: float = REPLY_TIMEOUT_S) -> None:
         self.port = port
         self.events_lost = 0  # since the dragon was switched on
         self.crashed = False  # a traceback has arrived since the last `identify`
         self.lost = False  # the port went away, or he left a request unanswered
         self.text_was_dropped = False  # more came than `take_text` can give
+        self.line_before_reply = b""  # of the last request
         self._received = bytearray()
         self._taken_through_cr = False
         self.timeout_s = timeout_s
         # Random, so that a late reply to an earlier program is not taken for ours.
         self._number = secrets.choice(_NUMBERS)
-        self._splitter = LineSplitter()
+        self._splitter = LineSplitter(self.longest_line_bytes)
         self._transcript: deque[str] = deque(maxlen=_TRANSCRIPT_LINES)
 
     def identify(self, name: str = "edgar") -> dict[str, str]:
@@ -108,21 +113,21 @@ class Client:
         if not (speaks_ours and _NEWEST_COMMAND in self.ask("help").words):
             raise remedies.other_version(str(self.port.port))
 
-    def ask(self, command: str) -> Reply:
+    def ask(self, command: str, next_line: bytes = b"") -> Reply:
         """Send a command and return its reply. An error reply raises DeviceError."""
-        reply = self.ask_unchecked(command)
+        reply = self.ask_unchecked(command, next_line)
         if not reply.ok:
             why = _REFUSALS.get(reply.fields.get("code", ""), "see the protocol's error codes")
             raise self.device_error(
-                f"{self.port.port}: the dragon refused `{command.split()[0]}` "
+                f"{self.port.port}: {self.peer} refused `{command.split()[0]}` "
                 f"({' '.join(reply.words)}): {why}"
             )
         return reply
 
-    def ask_unchecked(self, command: str) -> Reply:
+    def ask_unchecked(self, command: str, next_line: bytes = b"") -> Reply:
         """Send a command and return its reply, even an error reply."""
         self._take_next_number()
-        self._send(command)
+        self._send(command, next_line)
         reply, _ = self._await_reply(time.monotonic() + self.timeout_s)
         if reply is None and self._at_repl_after_crash():
             raise self.device_error(
@@ -132,7 +137,7 @@ class Client:
             self.lost = True
             raise self.device_error(
                 f"{self.port.port}: no answer to `{command.split()[0]}` within "
-                f"{self.timeout_s:g} s; {remedies.when_silent(self.port.port)}"
+                f"{self.timeout_s:g} s; {self._when_silent()}"
             )
         return reply
 
@@ -213,13 +218,17 @@ class Client:
     def device_error(self, what: object) -> DeviceError:
         return DeviceError(f"{what}\nTranscript (> sent, < received):\n{self.transcript()}")
 
+    def _when_silent(self) -> str:
+        return f"{remedies.shared_port(self.port.port)}. Otherwise {self.plug_in_again}"
+
     def _take_next_number(self) -> None:
         self._number = self._number + 1 if self._number < _NUMBERS[-1] else _NUMBERS[0]
 
-    def _send(self, command: str) -> bytes:
+    def _send(self, command: str, next_line: bytes = b"") -> bytes:
         line = request_line(self._number, command)
         self._transcript.append(_transcript_line(">", line.strip()))
-        self.write(line)
+        self.line_before_reply = b""
+        self.write(line + next_line)
         return line
 
     def _await_reply(self, deadline: float, echo: bytes | None = None) -> tuple[Reply | None, bool]:
@@ -233,6 +242,8 @@ class Client:
                     self._transcript.append(_transcript_line("<", line))
                 echoed |= echo is not None and line.endswith(echo)
                 found = found or reply
+                if not found:
+                    self.line_before_reply = line
             if found or (echoed and self._splitter.partial.startswith(_PROMPTS)):
                 return found, not found
             if echo is None and self._at_repl_after_crash():
@@ -251,7 +262,7 @@ class Client:
                 self.lost = True
                 raise self.device_error(
                     f"{self.port.port}: MicroPython's REPL did not answer within "
-                    f"{self.timeout_s:g} s; {remedies.when_silent(self.port.port)}"
+                    f"{self.timeout_s:g} s; {self._when_silent()}"
                 )
             data, lines = self.read()
             tail = tail[-len(until) :] + data
@@ -280,8 +291,8 @@ class Client:
             self.lost = True
             raise self.device_error(
                 f"{self.port.port}: the port went away or takes no data ({error}); "
-                f"{remedies.shared_port(self.port.port)}. Otherwise check the cable, plug the "
-                "dragon in again and retry"
+                f"{remedies.shared_port(self.port.port)}. Otherwise check the cable; "
+                f"{self.plug_in_again}"
             ) from None
 
 

@@ -116,10 +116,11 @@ def traceback_in(text: str) -> str:
 class LineSplitter:
     """Splits bytes into lines. An overlong line keeps only its end, to bound memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, longest_bytes: int = 2 * LINE_BYTES) -> None:
         self.partial = b""
+        self._longest_bytes = longest_bytes
 
     def feed(self, data: bytes) -> list[bytes]:
         *lines, partial = re.split(rb"[\r\n]", self.partial + data)
-        self.partial = partial[-2 * LINE_BYTES :]
-        return [line[-2 * LINE_BYTES :] for line in lines if line]
+        self.partial = partial[-self._longest_bytes :]
+        return [line[-self._longest_bytes :] for line in lines if line]

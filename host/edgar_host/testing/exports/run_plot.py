@@ -1,6 +1,7 @@
 """A run as a picture: the route over the cave's field, then the sensor and the pins in time."""
 
 import math
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -24,6 +25,7 @@ _MAP_PIXELS = 300
 _MOST_POINTS = 4000
 _MOST_STEP_LABELS, _MOST_FAILURES = 30, 4
 _ROUTE, _FIRE, _SOUND, _PIN, _FAILED = "#14532d", "#e8590c", "#5f3dc4", "#1971c2", "#c2255c"
+_LATE = "#f59f00"
 
 
 def write_plot(recording: Recording, path: Path) -> None:
@@ -54,6 +56,7 @@ def write_plot(recording: Recording, path: Path) -> None:
             lane.set(ylabel=f"GP{gpio}", ylim=(0, 1.1), yticks=(0, 1))
         panels[-1].set(xlabel="time, s", xlim=(0, end_ms / 1000 * 1.01))
         _mark_steps(panels, recording.report)
+        _mark_misses(panels, recording.report)
         _mark_failures(panels, recording.report)
         save_figure(figure, path)
 
@@ -140,14 +143,41 @@ def _mark_steps(panels: Sequence[Axes], report: Report) -> None:
     )
 
 
+def _mark_misses(panels: Sequence[Axes], report: Report) -> None:
+    """A band for each missed deadline, and words for the worst of each kind."""
+    for axes in panels:
+        spans_s = [
+            (miss.from_ms / 1000, (miss.to_ms - miss.from_ms) / 1000) for miss in report.misses
+        ]
+        axes.broken_barh(
+            spans_s, (0, 1), color=_LATE, alpha=0.5, lw=1, transform=axes.get_xaxis_transform()
+        )
+    for what, axes, words in (("gap", panels[0], "no reading for"), ("flame", panels[1], "late:")):
+        if misses := [miss for miss in report.misses if miss.what == what]:
+            from_ms, to_ms, _, cause = max(misses, key=lambda miss: miss.to_ms - miss.from_ms)
+            axes.text(
+                from_ms / 1000,
+                0.05,
+                f"{words} {to_ms - from_ms:.1f} ms" + (f" ({cause})" if cause else ""),
+                transform=axes.get_xaxis_transform(),
+                ha="left" if from_ms < report.duration_ms / 2 else "right",
+                size=8,
+                bbox={"facecolor": "white", "edgecolor": _LATE, "pad": 2},
+            )
+
+
 def _mark_failures(panels: Sequence[Axes], report: Report) -> None:
     shown = report.failures[-_MOST_FAILURES:]
-    for failure in shown:
+    warned = report.failures[: len(report.failed_kinds)]  # these are not at a step's beginning
+    for failure in (each for each in shown if each not in warned):
         crash = report.crashed and failure is shown[-1]
         t_ms = report.duration_ms if crash else report.step_starts_ms[failure.step - 1]
         for axes in panels:
             axes.axvline(t_ms / 1000, c=_FAILED, lw=2)
-    lines = [f"FAILED step {step}: {printable(text.split(':')[0])[:90]}" for step, text in shown]
+    lines = [
+        f"FAILED step {step}: {printable(re.split(':$|;', text, flags=re.M)[0])[:100]}"
+        for step, text in shown
+    ]
     if earlier := len(report.failures) - len(shown):
         lines.insert(0, f"{earlier} earlier failures, and:")
     if lines:

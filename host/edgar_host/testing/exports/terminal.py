@@ -12,6 +12,7 @@ from rich.text import Text
 
 from edgar_hardware.errors import printable
 from edgar_sim.cave.layout import Cave
+from edgar_sim.harness.findings import Kind, Timing
 from edgar_sim.harness.probe import Event, Printed
 from edgar_sim.scenario.file import Scenario
 from edgar_sim.scenario.report import Report
@@ -22,6 +23,21 @@ _COLUMNS, _ROWS = 61, 16
 _LABEL_CHARACTERS = 8
 _FIRE = "bold red"
 _EVENT_STYLES = {"magnet_found": "bold", "flame_on": _FIRE, "sensor_fault": "yellow"}
+_FIGURES = (  # in the order of Timing
+    ("the time between readings", "at most {} ms between readings"),
+    ("the time to the flame", "at most {} ms from threshold to flame"),
+    ("the heap", "{} bytes of heap growth"),
+)
+_REASONS: dict[Kind, str] = {
+    "restart": "the firmware restarted {restarts}",
+    "deadline": "a deadline was missed",
+    "heap": "the heap fills up",
+    "scale": "the log seems to be in another unit",
+    "output-dropped": "some output was lost",
+    "file-left-out": "a file was left out",
+    "build": "the board runs another build",
+    "unmeasured": "something could not be measured",
+}
 
 _Parts = list[tuple[str, str]]  # text and style
 
@@ -178,23 +194,45 @@ def _verdict(report: Report, found: int) -> Text:
             f"Estimated power: {report.energy.mean_mw:.0f} mW, which two AAA cells give for "
             + "{:.0f} to {:.0f} h.\n".format(*report.energy.battery_hours_range)
         )
-    gap_ms, flame_ms, heap_bytes = report.timing
-    measured = [
-        *[f"at most {gap_ms} ms between samples"] * (gap_ms is not None),
-        *[f"at most {flame_ms} ms from threshold to flame"] * (flame_ms is not None),
-        *[f"{heap_bytes} bytes of heap growth"] * (heap_bytes is not None),
-    ]
-    if measured:
-        text.append(f"Measured: {', '.join(measured)}.\n")
+    text.append(_figures(report.timing))
     for failure in report.failures:
         message = failure.message.partition(":\n")[0]  # the timeline shows a crash's traceback
         text.append(f"{printable(report.scenario)}: step {failure.step}: {message}\n", _FIRE)
-    text.append(*(("ok", "bold green") if report.ok else ("FAILED", _FIRE)))
     length_s = (report.duration_ms - report.step_starts_ms[0]) / 1000
-    text.append(f": {found} magnet_found in {length_s:.1f} s")
-    if warnings := len(report.warnings):
-        text.append(f", {warnings} warning{'s' * (warnings > 1)}", "yellow")
+    summary = [f"{_counted(found, 'magnet')} found", f"{length_s:.1f} s simulated"]
+    if others := len(report.warnings) - len(report.failed_kinds):
+        summary.append(_counted(others, "warning"))
+    if report.ok:
+        checks = [_counted(report.checks, "check")] if report.checks else []
+        text.append("Passed", "bold green").append(f": {', '.join(checks + summary)}")
+    else:
+        text.append("FAILED", _FIRE).append(f": {', '.join(_reasons(report))}; ")
+        text.append(", ".join(summary))
     return text.append("\n")
+
+
+def _figures(timing: Timing) -> str:
+    measured, unmeasured = [], []
+    for figure, (subject, wording) in zip(timing, _FIGURES, strict=True):
+        if figure is None:
+            unmeasured.append(subject)
+        else:
+            measured.append(wording.format(figure))
+    lines = {"Measured": measured, "Not measured": unmeasured}
+    return "".join(f"{label}: {', '.join(parts)}.\n" for label, parts in lines.items() if parts)
+
+
+def _reasons(report: Report) -> Iterator[str]:
+    if failed_checks := len(report.failures) - len(report.failed_kinds) - report.crashed:
+        yield f"{failed_checks} of {_counted(report.checks, 'check')} did not hold"
+    if report.crashed:
+        yield "the firmware crashed"
+    for kind in dict.fromkeys(report.failed_kinds):
+        yield _REASONS[kind].format(restarts=_counted(report.restarts, "time"))
+
+
+def _counted(number: int, thing: str) -> str:
+    return f"{number} {thing}" if number == 1 else f"{number} {thing}s"
 
 
 def show(text: Text) -> None:

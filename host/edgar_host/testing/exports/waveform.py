@@ -15,6 +15,8 @@ _SIGNALS = {
     "magnet": ("wire", 1),
     "flame": ("wire", 1),
     "sound": ("wire", 1),
+    "late_reading": ("wire", 1),
+    "late_flame": ("wire", 1),
     "adc": ("real", 64),
     "flame_duty": ("real", 64),
     "sound_hz": ("real", 64),
@@ -52,6 +54,10 @@ def _changes(recording: Recording) -> Iterator[_Change]:
     for event in recording.report.events:
         if event.event.startswith("magnet_"):
             yield event.t_ms, "magnet", int(event.event == "magnet_found")
+    for from_ms, to_ms, what, _ in recording.report.misses:
+        wire = "late_reading" if what == "gap" else "late_flame"
+        yield from_ms, wire, 1
+        yield min(to_ms, recording.report.duration_ms), wire, 0
     for changed_ms, duty in recording.probe.flame_changes:
         yield changed_ms, "flame", int(duty > 0)
         yield changed_ms, "flame_duty", duty

@@ -1,6 +1,7 @@
 """The `chip` target: the image that users flash, on an emulated RP2040, fed through its ADC."""
 
 import codecs
+import math
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
@@ -10,22 +11,26 @@ from edgar_hardware.rp2040 import MID_SCALE_COUNTS, adc_channel
 from edgar_host.device.image.combined import build_image
 from edgar_host.device.image.runtime import load_runtime
 from edgar_host.device.link.protocol import TRACEBACK, traceback_in, without_repl_noise
-from edgar_host.testing.targets.chip_watch import ChipWatch
+from edgar_host.testing.targets.heap_watch import HeapWatch
 from edgar_host.testing.targets.kinds import Choice
 from edgar_sim.harness.buses import Buses
 from edgar_sim.harness.gauge import Gauge
+from edgar_sim.harness.heap import HeapGauge
 from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.ring import RingReader
 from edgar_sim.harness.target import GOOD_BATTERY_V, HANG, RESTARTS, Conditions, MakeTarget, Target
 from edgar_sim.model.builtins.usb import CTRL_C
 from edgar_sim.physics.sensor import Counts
+from edgar_sim.rp2040.activity import Activity
+from edgar_sim.rp2040.interpreter import Heap
 from edgar_sim.rp2040.pico import Pico
 
 _READ_CONSOLE_EVERY_MS = 5  # the resolution of print times
 _TRACEBACK_WITHIN_MS = 50
 _MOST_UNREAD_BYTES = 1 << 20
-_MAY_MOVE_THRESHOLDS = (b"=", b"defaults", b"inject")
+_BUS_BYTE_MS = 1.1  # at 9600 baud
+_SURELY_READ_WITHIN_MS = 100
 
 
 def open_chip(choice: Choice) -> AbstractContextManager[MakeTarget]:
@@ -47,8 +52,11 @@ class ChipTarget(Target):
         self._event_names = firmware.event_names
         self._ring: RingReader | None = None
         self._booted_at_ms = -1.0
-        self._gauge = Gauge(probe, conditions.all_settings)
-        self._watch: ChipWatch | None = None
+        self._gauge = Gauge(probe, conditions)
+        self._heap_gauge = HeapGauge(probe, self._gauge.is_edgar)
+        self._watch: HeapWatch | None = None
+        self._was_read = False
+        self._played_ms = 0
         self._resets = 0
         image = build_image(runtime, conditions.stored_files, firmware)
         self.pico = Pico(
@@ -66,8 +74,8 @@ class ChipTarget(Target):
         )
         self.pico.on_i2s = self._on_i2s
         self.pico.buses = self.buses = Buses(probe, conditions.parts)
-        self.buses.on_sensor_read = self._part_was_read
-        self._reads_adc = False
+        self.buses.on_sensor_read = self._sensor_was_read
+        self.pico.on_activity = self._on_activity
         self.pico.analog[adc_channel(self._pins["sensor_pin"] or 0)] = self._sensor_counts
         self._now_ms = 0
         self._on = False
@@ -81,6 +89,7 @@ class ChipTarget(Target):
     def switch(self, on: bool) -> None:
         if on and not self._on:
             self._on, self._at_repl = True, False
+            self._gauge.boots(self._now_ms)
             self.pico.power_on()
         elif not on:
             self.finish()
@@ -90,17 +99,18 @@ class ChipTarget(Target):
         self.pico.vsys_v = vsys_v
 
     def set_button(self, down: bool) -> None:
+        self._gauge.press(self._now_ms, down)
         self.pico.set_button(down)
 
     def set_input(self, gpio: int, level: int) -> None:
-        self.probe.asked_ms = self._now_ms
+        self._gauge.asked(self._now_ms)
         self.pico.set_input(gpio, bool(level))
 
     def feed(self, counts: Counts) -> None:
         if self.probe.crash:
             raise self.probe.crash
         self._signal, self._signal_from_ms = counts.data, self._now_ms
-        self._gauge.hear(counts, self._now_ms)
+        self._gauge.magnets.hear(counts, self._now_ms)
         end_ms = self._now_ms + len(counts)
         while self._now_ms < end_ms:
             step_ms = min(end_ms - self._now_ms, _READ_CONSOLE_EVERY_MS)
@@ -110,23 +120,24 @@ class ChipTarget(Target):
             if self._on:
                 self._collect_events()
                 self._collect_prints()
-            if self._watch:
-                self._watch.look(self._now_ms)
+                self._measure(step_ms)
 
     def sync(self) -> None:
         if self._watch:
-            self._watch.look(self._now_ms, is_last=True)
-        self._gauge.time_flames()
+            self._watch.weigh(self._now_ms)
+        is_judged = self._gauge.deadlines_ms["gap"] < math.inf
+        if is_judged and not self._was_read and self._played_ms > _SURELY_READ_WITHIN_MS:
+            message = "the firmware never read its sensor, so its readings were not timed"
+            self.probe.warn(self._now_ms - 1, "unmeasured", message, "gap")
+        else:
+            self.probe.withdraw("unmeasured", "gap")
 
     def write(self, data: bytes) -> None:
         if self._on:
-            self.probe.asked_ms = self._now_ms
+            self._gauge.asked(self._now_ms, data)
             self._at_repl |= CTRL_C in data
             if self._at_repl:
                 self._watch = None
-            if any(word in data for word in _MAY_MOVE_THRESHOLDS):
-                gauge = self._gauge
-                gauge.thresholds_hold_until_ms = min(gauge.thresholds_hold_until_ms, self._now_ms)
             self.pico.console.write(data)
 
     def unread(self) -> bytearray:
@@ -142,23 +153,36 @@ class ChipTarget(Target):
         self.sync()
         self.sync_pins()
         self._on, self._watch = False, None
+        self._gauge.no_reading_is_owed()
         self.pico.power_off()
 
     def _collect_events(self) -> None:
         booted_at_ms, ram = self.pico.booted_at_ms, self.pico.ram
         if self.pico.watchdog_resets > self._resets:
-            self._resets, self._watch = self.pico.watchdog_resets, None
+            self._resets = self.pico.watchdog_resets
             cause = "watchdog" if self.pico.watchdog_timeouts else "reset"
-            self.probe.restarted(booted_at_ms, RESTARTS[cause])
+            self._restarted(booted_at_ms, RESTARTS[cause])
         if not self._ring or self._ring.is_stale or booted_at_ms != self._booted_at_ms:
             self._booted_at_ms = booted_at_ms
             self._ring = RingReader.find(ram) if ram and self._event_names else None
         for ticks_ms, name in self._ring.new_events(self._event_names) if self._ring else ():
             self.probe.event(min(round(booted_at_ms) + ticks_ms, self._now_ms - 1), name)
-            if name == "ready" and not self._watch:
-                self._watch = ChipWatch(self.pico, self._gauge, self._now_ms)
-            elif name == "wake" and self._watch:
-                self._watch.has_woken = True
+
+    def _measure(self, step_ms: int) -> None:
+        now_ms = self._now_ms
+        if self._watch:
+            self._watch.look(now_ms)
+        self._gauge.judge(now_ms)
+        if self._at_repl or self._gauge.is_paused(now_ms, now_ms):
+            return
+        self._played_ms += step_ms
+        if not self._watch and (heap := Heap.find(self.pico)):
+            self._watch = HeapWatch(heap, self._gauge, self._heap_gauge, now_ms)
+
+    def _restarted(self, t_ms: float, how: str) -> None:
+        self.probe.restarted(t_ms, how)
+        self._gauge.boots(t_ms)
+        self._watch = None
 
     def _collect_prints(self) -> None:
         data = self.pico.console.read()
@@ -168,8 +192,7 @@ class ChipTarget(Target):
         heard = self._unfinished_line + text
         self._unfinished_line = heard.rpartition("\n")[2][-len(TRACEBACK) :]
         if "soft reboot" in heard:
-            self.probe.restarted(t_ms, RESTARTS["soft reset"])
-            self._watch = None
+            self._restarted(t_ms, RESTARTS["soft reset"])
             self._at_repl, heard = False, heard.rpartition("soft reboot")[2]
         crash = HANG if self.pico.watchdog_timeouts and not self.survives_crashes else ""
         if TRACEBACK in heard and not (self._at_repl or self.survives_crashes):
@@ -183,15 +206,18 @@ class ChipTarget(Target):
             self.finish()
             raise self.probe.crashed(t_ms, f"the firmware crashed on the emulated chip:\n{crash}")
 
-    def _part_was_read(self, t_ms: float | None) -> None:
-        """A part that feels the field stands for the sensor, unless he reads the analog one."""
-        if self._watch and not self._reads_adc:
-            self._watch.sensor_was_read(t_ms)
+    def _sensor_was_read(self, t_ms: float | None) -> None:
+        self._was_read = True
+        self._gauge.part_was_read(t_ms)
+
+    def _on_activity(self, t_ms: float, activity: Activity) -> None:
+        if activity is Activity.SLEEP:
+            self._gauge.naps(t_ms, t_ms)
+        else:
+            self._gauge.busy(activity.value, t_ms, t_ms + _BUS_BYTE_MS)
 
     def _sensor_counts(self, t_ms: float) -> int:
-        self._reads_adc = True
-        if self._watch:
-            self._watch.sensor_was_read(t_ms)
+        self._sensor_was_read(t_ms)
         index = min(max(int(t_ms) - self._signal_from_ms, 0), len(self._signal) - 1)
         return self._signal[index]
 

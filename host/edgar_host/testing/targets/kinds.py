@@ -8,11 +8,9 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from edgar_firmware.config.schema import TEST_POINT_GPIO
-from edgar_hardware.errors import DeviceError, InputError, match_name, printable
-from edgar_hardware.firmware import load_firmware
+from edgar_hardware.errors import InputError, match_name
 from edgar_sim.harness.capabilities import MODEL, Capability, Profile
-from edgar_sim.harness.probe import Probe
-from edgar_sim.harness.target import Conditions, Connection, MakeTarget, Target
+from edgar_sim.harness.target import Connection, MakeTarget
 from edgar_sim.model.target import ModelTarget
 
 
@@ -30,22 +28,7 @@ class Choice:
     def connect(self) -> Iterator[Connection]:
         opener: Callable[[Choice], AbstractContextManager[MakeTarget]] = resolve_name(self.opener)
         with opener(self) as make_target:
-
-            def make_and_compare(probe: Probe, conditions: Conditions) -> Target:
-                target = make_target(probe, conditions)
-                if probe.firmware_build not in (None, conditions.firmware.build):
-                    message = (
-                        f"the dragon on {self.profile.name} runs build "
-                        f"{printable(str(probe.firmware_build))}, and the firmware here is build "
-                        f"{conditions.firmware.build}, so the results are not of this firmware; "
-                        "run `edgar flash`, and give both commands the same --firmware"
-                    )
-                    if conditions.firmware is not load_firmware():  # it was asked for by name
-                        raise DeviceError(message)
-                    probe.warn(0, "build", message)
-                return target
-
-            yield Connection(self.profile, make_and_compare)
+            yield Connection(self.profile, make_target)
 
 
 def open_model(_choice: Choice) -> AbstractContextManager[MakeTarget]:

@@ -1,5 +1,6 @@
 """The serial target: a dragon on a port, with the simulated sensor's samples injected."""
 
+import itertools
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -23,13 +24,18 @@ from edgar_host.device.link.protocol import (
     without_repl_noise,
 )
 from edgar_host.device.settings import NO_CLIPS, lacks_clips
+from edgar_host.testing.targets.builds import compare_build
 from edgar_host.testing.targets.kinds import Choice
 from edgar_sim.harness.gauge import Gauge
+from edgar_sim.harness.heap import HeapGauge
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import HANG, READY_AFTER_MS, Conditions, MakeTarget, Target
 from edgar_sim.physics.sensor import Counts
 
 _BACK_WITHIN_S = 5  # after a reset
+# Each `heap` collects the garbage of our own requests while time stands still, so that they
+# never cause a collection in play, however often a slow host has to ask.
+_MEASURE_EVERY_LINES = 8
 
 
 @contextmanager
@@ -86,13 +92,13 @@ class PortTarget(Target):
         self._conditions = conditions
         self._client = client
         self._reopen = reopen
-        self._gauge = Gauge(probe, conditions.all_settings)
-        self._lags_ms: dict[float, float] = {}  # of flames, within their samples
+        self._gauge = Gauge(probe, conditions)
+        self._heap_gauge = HeapGauge(probe, is_edgar=True)
         self._heap: Reply | None = None  # the last one
-        self._growth_bytes = 0
         client.identify()
         identity = client.ask("id")
         probe.firmware_build = identity.text("build")
+        compare_build(probe, conditions.firmware, identity.text("build"), str(client.port.port))
         probe.transcript = client.transcript
         self._sample_ms = identity.integer("sample_ms") or SAMPLE_MS
         self._lockstep: Lockstep | None = None
@@ -122,7 +128,7 @@ class PortTarget(Target):
                 f"{self._client.port.port}: since `serial` was used he plays from his own sensor; "
                 "switch him off and on first, or use the target model"
             )
-        self._gauge.hear(counts, self._now_ms)
+        self._gauge.magnets.hear(counts, self._now_ms)
         if self._ready_ms is not None:
             first = self._ready_ms + (len(self._samples) + 1) * self._sample_ms - self._now_ms
             self._samples.extend(counts[first :: self._sample_ms].tolist())
@@ -198,32 +204,36 @@ class PortTarget(Target):
             self._lockstep.start(self._conditions.changed_settings)
             if self._conditions.all_settings["voice"] and lacks_clips(self._client):
                 raise DeviceError(f"{self._client.port.port}: {NO_CLIPS}")
-            self._heap, self._growth_bytes = None, 0
+            self._heap = None
+            self._gauge.boots(ready_ms - READY_AFTER_MS)
             self._measure(self._lockstep, ready_ms)
         lockstep = self._lockstep
 
         def collect_prints() -> None:
             self._collect_prints(ready_ms + lockstep.taken * self._sample_ms)
 
-        while True:
+        for number in itertools.count(1):
             line = self._samples[lockstep.taken : lockstep.taken + FEED_SAMPLES]
             self._report(lockstep.play(line, collect_prints), ready_ms)
             if self.probe.record:
                 self._read_pins()
-            if lockstep.taken == len(self._samples):
+            is_done = lockstep.taken == len(self._samples)
+            if is_done or number % _MEASURE_EVERY_LINES == 0:
                 self._measure(lockstep, ready_ms)
+            if is_done:
                 return
 
     def _measure(self, lockstep: Lockstep, ready_ms: int) -> None:
         """By the firmware's own clock. Growth across a pause in sampling is left out."""
         timing = lockstep.ask("timing").integer
-        self._gauge.gap(ready_ms + timing("gap_at_ms"), timing("gap_us") / 1000, self._sample_ms)
-        self._lags_ms[ready_ms + timing("flame_at_ms")] = timing("flame_us") / 1000
-        self._gauge.time_flames(self._lags_ms)
+        gap_from_ms = ready_ms + timing("gap_at_ms")
+        self._gauge.gap(gap_from_ms, gap_from_ms + timing("gap_us") / 1000)
+        self._gauge.flame_lags_ms[ready_ms + timing("flame_at_ms")] = timing("flame_us") / 1000
+        self._gauge.judge(self._taken_ms)
         before, self._heap = self._heap, lockstep.ask("heap")
-        if before and before.integer("starts") == self._heap.integer("starts"):
-            self._growth_bytes += self._heap.integer("bytes") - before.integer("bytes")
-        self._gauge.heap(self._taken_ms, self._growth_bytes)
+        if not before or before.integer("starts") != self._heap.integer("starts"):
+            before = self._heap
+        self._heap_gauge.grew(self._taken_ms, self._heap.integer("bytes") - before.integer("bytes"))
 
     def _report(self, events: Iterable[DragonEvent], ready_ms: int) -> None:
         for since_ready_ms, name, value in events:

@@ -91,7 +91,9 @@ def machine_module(
             each.stop()
         draw(energy.LIGHTSLEEP_WITH_USB_MW if pads.circuit.usb_mounted else energy.LIGHTSLEEP_MW)
         # A running timer's interrupt ends a nap at once.
-        core.wait(1 if core.timer_running else length_ms, asleep=True)
+        nap_ms = 1 if core.timer_running else length_ms
+        pads.circuit.gauge.naps(from_ms, from_ms + nap_ms)
+        core.wait(nap_ms, asleep=True)
         pads.clock_hz = BOOT_CLOCK_HZ
         draw(_BOOT_CLOCK_MW)
         for each in frozen:

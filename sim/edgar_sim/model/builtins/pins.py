@@ -233,6 +233,7 @@ class ADC:
         circuit = self._circuit
         now_ms = self._core.now_ms
         if self._is_sensor:
+            circuit.gauge.reading(now_ms)
             counts = circuit.signal[now_ms - circuit.signal_from_ms]
         elif self._is_battery:
             counts = circuit.vsys_counts

@@ -122,7 +122,8 @@ class Playback:
 
     def _take(self, reply: Reply, edges: bytes) -> None:
         if fault := reply.text("fault"):
-            raise self._link.device_error(_FAULTS.get(fault, "the rig was stopped; run it again"))
+            why = _FAULTS.get(fault, "the rig was stopped; run it again")
+            raise self._link.device_error(f"{self._link.port.port}: {why}")
         passed_us = (reply.integer("now_us") - self._now_us) & spec.TIME_MASK_US
         heard_s = time.monotonic()
         if passed_us > 1000:

@@ -16,13 +16,14 @@ from edgar_hardware.settings import DEFAULT_SETTINGS
 from edgar_host.testing.targets.rig.lines import Change, PwmLine
 from edgar_host.testing.targets.rig.link import RigLink
 from edgar_host.testing.targets.rig.playback import Playback
+from edgar_host.testing.targets.rig.signatures import SignedLine
 from edgar_rig.spec import INPUT_GPIOS, INPUT_NAMES
 from edgar_sim.harness.audio import CLIP_DUTY
 
 MAGNET_COUNTS = 400  # beyond the threshold of every variant, and no sensor fault
 SLOW_BOOT_MS = 1500  # the longest that the rig waits for his greeting
 
-_BOOT_MS = 360  # his greeting is over
+_BOOT_MS = 360  # the greeting has begun
 _MAGNET_MS = 110  # his puff is over
 _AT_ONCE_MS = 50  # his sensor has power from reset on, long before any program runs
 _THIS_PROGRAM = secrets.token_hex(4)
@@ -44,7 +45,7 @@ def check_once(link: RigLink, silent: bool) -> None:
     """Run the self-check once for each process and rig. `silent` skips the sound wire."""
     if link.ask("id").text("note") != _THIS_PROGRAM:
         if problem := _check(link, silent):
-            raise DeviceError(f"{link.name}: the rig's self-check failed: {problem}")
+            raise DeviceError(f"{link.port.port}: the rig's self-check failed: {problem}")
         link.ask(f"note {_THIS_PROGRAM}")
 
 
@@ -60,7 +61,7 @@ def _check(link: RigLink, silent: bool) -> str | None:
 
 
 def _watch(link: RigLink, boot_ms: int) -> dict[str, str | None]:
-    lines = {name: PwmLine() for name in INPUT_NAMES}
+    lines = {name: SignedLine(PwmLine()) for name in INPUT_NAMES}
     counts = np.repeat(
         np.array([MID_SCALE_COUNTS, MAGNET_COUNTS], np.uint16), [boot_ms, _MAGNET_MS]
     )
