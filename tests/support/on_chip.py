@@ -4,10 +4,10 @@ from bisect import bisect
 from typing import NamedTuple
 
 import numpy as np
-from edgar_host.device.link.lockstep import FEED_SAMPLES
 
 from edgar_firmware.console import SAMPLES_PER_LINE
 from edgar_host.device.image.combined import build_image
+from edgar_host.device.link.lockstep import FEED_SAMPLES
 from edgar_host.device.link.protocol import pack_samples
 from edgar_host.testing.targets.kinds import choose_target
 from edgar_sim.api import Dragon, start_run

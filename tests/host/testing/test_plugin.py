@@ -105,7 +105,7 @@ def test_hypothesis_gets_fresh_dragons_and_a_failure_shows_the_smallest(tmp_path
     assert "wait 777 ms" in transcript.read_text()
 
 
-def test_warnings_are_shown_and_under_strict_they_fail(tmp_path):
+def test_a_fault_fails_and_a_notice_only_under_strict(tmp_path):
     tests = """
     from edgar_host import open_dragon
 
@@ -127,7 +127,7 @@ def test_warnings_are_shown_and_under_strict_they_fail(tmp_path):
     """
     fork(tmp_path / "fork", on_leaving("machine.reset()"))
     said = run_pytest(tmp_path, tests, "--edgar-firmware=fork", "--junitxml=r.xml")
-    assert " 3 passed, 3 warnings in " in said
+    assert " 2 failed, 1 passed, 1 warning in " in said
     assert "from the fixture new_dragon" in said
     assert len(ElementTree.parse(tmp_path / "r.xml").findall(".//*[@name='edgar-restart']")) == 2
     said = run_pytest(tmp_path, tests, "--edgar-firmware=fork", "--edgar-strict", "-Wignore")

@@ -34,7 +34,7 @@ def test_json_follows_the_contract_and_does_not_depend_on_the_cores():
     for game in games:
         assert list(game) == [
             "side", "left", "turned", "rotation", "players", "bots", "winner", "disagreements",
-            "turns",
+            "warnings", "turns",
         ]  # fmt: skip
         assert (game["side"], game["players"], game["disagreements"]) == ("dark", 3, 0)
         burning = CAVE.burning(Arrangement(game["left"], tuple(game["turned"]), game["rotation"]))
@@ -118,7 +118,7 @@ def test_a_fork_plays_with_its_pixels_as_the_flame(tmp_path):
     assert games_in_process(*games, "--flame-pixels", "2").exit_code == 0
 
 
-def test_a_forks_warning_is_told(tmp_path):
-    folder = fork(tmp_path / "fork", on_leaving("time.sleep_ms(10)"))
-    said = games_in_process("--count", "1", "--firmware", str(folder)).output
-    assert "warning, deadline: after the sample at" in said
+def test_a_forks_missed_deadline_is_told_and_fails(tmp_path):
+    folder = fork(tmp_path / "fork", on_leaving("time.sleep_ms(1500)"))
+    done = games_in_process("--count", "1", "--firmware", str(folder))
+    assert (done.exit_code, "warning, deadline: " in done.output) == (1, True)
