@@ -8,6 +8,8 @@ WATCHDOG_STOP = (0x4005B000, 1 << 30)  # address and value: clears ENABLE in its
 
 ADC_CODES = 4096
 MID_SCALE_COUNTS = ADC_CODES // 2
+THERMOMETER_CHANNEL = 4
+THERMOMETER_COUNTS = round(0.706 / SUPPLY_V * ADC_CODES)  # at 27 °C, by the data sheet
 
 FULL_DUTY = 65535  # of `PWM.duty_u16`
 TICKS_PERIOD = 1 << 30

@@ -34,7 +34,7 @@ def run_main(code, ms=500, **options):
         ("PWM(Pin(16)).freq(5)", "freq too small"),
         ("PWM(Pin(16)).duty_u16(0.5)", "can't convert float"),
         ("WDT(timeout=9000)", "exceeds 8388"),
-        ("Pin.board.GP30", "pin"),
+        ("Pin.board.GP24", "AttributeError"),
         ("machine.freq(127_654_321)", "cannot change frequency"),
         ("import random; random.shuffle([])", "AttributeError"),
     ],

@@ -7,7 +7,7 @@ from rp2040py.peripherals.watchdog import TIMER
 
 from edgar_hardware import boot_rom, flash_files, uf2
 from edgar_hardware.boards import PICO, RADIO_SELECT_GPIO, USB_VSYS_V, VSYS_DIVIDER
-from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V, adc_channel
+from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V, THERMOMETER_CHANNEL, THERMOMETER_COUNTS, adc_channel
 from edgar_sim.harness.buses import Buses
 from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Probe
@@ -235,10 +235,10 @@ class Pico:
     def _convert(self, channel: int) -> int:
         if source := self.analog.get(channel):
             counts = int(source(self.now_ms))
+        elif channel == _VSYS_CHANNEL:
+            counts = round(self._vsys_at_pin_v() * _VSYS_COUNTS_PER_V)
         else:
-            counts = (
-                round(self._vsys_at_pin_v() * _VSYS_COUNTS_PER_V) if channel == _VSYS_CHANNEL else 0
-            )
+            counts = THERMOMETER_COUNTS if channel == THERMOMETER_CHANNEL else 0
         return min(max(counts, 0), ADC_CODES - 1)
 
     def _vsys_at_pin_v(self) -> float:

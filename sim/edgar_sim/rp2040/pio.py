@@ -53,6 +53,7 @@ class Pio:
             return
         self.catch_up()
         self._block.write_uint32_atomic(offset, value, atomic_type)
+        self._block.check_changed_pins()  # which rp2040py forgets after `exec`
         self._block.stopped = True  # which keeps rp2040py's loop away
         self.plan()
         if offset == pio_registers.CTRL:

@@ -80,7 +80,10 @@ def machine_module(
     def lightsleep(duration_ms: int | None = None, /) -> None:
         if duration_ms is None:
             refuse("lightsleep without a time")
-        length_ms = nap_length_ms(require_int(duration_ms, "lightsleep"))
+        if require_int(duration_ms, "lightsleep") <= 1:  # too short to stop the clocks for
+            core.wait(duration_ms)
+            return
+        length_ms = nap_length_ms(duration_ms)
         pads.catch_up()
         paused, pads.running, from_ms = pads.running, set(), core.now_ms
         for hardware in paused:

@@ -1,18 +1,16 @@
 """`machine.Pin` and `ADC`."""
 
-import re
 from typing import Any, ClassVar, Protocol
 
 from edgar_firmware.config.schema import FIRST_ADC_PIN, HIGHEST_PIN, pwm_slice
-from edgar_hardware.boards import PICO
 from edgar_hardware.rp2040 import (
-    ADC_CODES,
     BOOT_CLOCK_HZ,
     PWM_BASE,
     PWM_COMPARE,
     PWM_SLICE_BYTES,
     PWM_SLICES,
-    SUPPLY_V,
+    THERMOMETER_CHANNEL,
+    THERMOMETER_COUNTS,
     adc_channel,
 )
 from edgar_sim.model.builtins import module, refuse
@@ -20,8 +18,9 @@ from edgar_sim.model.builtins.slices import Slice
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.model.core import Callback, Core
 
-_PIN_NAME = re.compile(r"GP(?:IO)?([0-9]+)")
-_ROOM_TEMPERATURE_COUNTS = round(0.706 / SUPPLY_V * ADC_CODES)  # 27 °C, by the datasheet
+_CPU_NAMES = {f"GPIO{gpio}": gpio for gpio in range(HIGHEST_PIN + 1)}
+# GP23, GP24 and GP29 are wired on the board itself, and have no such name.
+_BOARD_NAMES = {f"GP{gpio}": gpio for gpio in (*range(23), 25, 26, 27, 28)} | {"LED": 25}
 
 
 class Background(Protocol):
@@ -94,9 +93,9 @@ def gpio_of(pin: object) -> int:
     if isinstance(pin, Pin):
         return pin._gpio
     if isinstance(pin, str):
-        if not (named := _PIN_NAME.fullmatch(pin)) and pin != "LED":
+        if pin not in (names := _BOARD_NAMES | _CPU_NAMES):
             raise ValueError(f'unknown named pin "{pin}"')
-        pin = int(named[1]) if named else PICO.gpio("led_pin")
+        pin = names[pin]
     if not isinstance(pin, int) or not 0 <= pin <= HIGHEST_PIN:
         raise ValueError("invalid pin")
     return pin
@@ -105,14 +104,17 @@ def gpio_of(pin: object) -> int:
 class _PinsByName:
     """`Pin.board.GP15` and `Pin.cpu.GPIO15`."""
 
+    def __init__(self, names: dict[str, int]) -> None:
+        self._names = names
+
     def __get__(self, _instance: object, pin_class: type) -> object:
-        return type("pins", (), {"__getattr__": lambda _, name: pin_class(name)})()
+        return module("pins", **{name: pin_class(gpio) for name, gpio in self._names.items()})
 
 
 class Pin:
     """As on the chip, there is one object for each GPIO."""
 
-    board = cpu = _PinsByName()
+    board, cpu = _PinsByName(_BOARD_NAMES), _PinsByName(_CPU_NAMES)
     IN, OUT, OPEN_DRAIN, ALT = range(4)
     PULL_UP, PULL_DOWN = 1, 2
     IRQ_FALLING, IRQ_RISING = 4, 8
@@ -210,7 +212,7 @@ class Pin:
 
 
 class ADC:
-    CORE_TEMP = 4
+    CORE_TEMP = THERMOMETER_CHANNEL
     _pads: ClassVar[Pads]
 
     def __init__(self, source: object, /) -> None:
@@ -238,5 +240,5 @@ class ADC:
         elif self._is_battery:
             counts = circuit.vsys_counts
         else:
-            counts = _ROOM_TEMPERATURE_COUNTS if self._gpio > HIGHEST_PIN else 0
+            counts = THERMOMETER_COUNTS if self._gpio > HIGHEST_PIN else 0
         return counts << 4 | counts >> 8

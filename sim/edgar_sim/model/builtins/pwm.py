@@ -15,6 +15,7 @@ class PWM:
     """The two channels of a slice share one frequency."""
 
     _pads: ClassVar[Pads]
+    _has_duty = False  # until then its slice does not start
 
     def __init__(self, pin: object, /, *settings: Any, **named: Any) -> None:
         self._gpio = gpio = gpio_of(pin)
@@ -47,7 +48,7 @@ class PWM:
         ):
             if value is not None:
                 setter(value)
-        self._slice.refresh()
+        self._refresh()
 
     def freq(self, hz: int | None = None, /) -> int | None:
         pads, shared = self._pads, self._slice
@@ -63,7 +64,7 @@ class PWM:
         for channel, (duty, high_ns) in enumerate(shared.wanted):
             duty = duty if high_ns is None else self._duty_of(high_ns)
             shared.high_steps[channel] = (duty * shared.steps + FULL_DUTY // 2) // FULL_DUTY
-        shared.refresh()
+        self._refresh()
         return None
 
     def duty_u16(self, duty: int | None = None, /) -> int | None:
@@ -77,6 +78,7 @@ class PWM:
             if require_int(duty, "duty_u16") < 0:
                 raise ValueError("duty_u16 must be from 0 to 65535")
             duty = min(duty, FULL_DUTY)
+        self._has_duty = True
         shared.wanted[channel] = (duty, None)
         shared.high_steps[channel] = (duty * shared.steps + FULL_DUTY // 2) // FULL_DUTY
         shared.refresh()
@@ -93,6 +95,10 @@ class PWM:
     def deinit(self) -> None:
         self._pads.catch_up()
         self._slice.stop()
+
+    def _refresh(self) -> None:
+        if self._has_duty or self._slice.is_running:
+            self._slice.refresh()
 
     def _duty_of(self, high_ns: int) -> int:
         return min(round(high_ns * self._slice.hz / 1e9 * FULL_DUTY), FULL_DUTY)
