@@ -22,6 +22,7 @@ from edgar_sim.harness.outputs import PinChange
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.serial import Serial
 from edgar_sim.harness.target import Connection
+from edgar_sim.harness.wiring import check_gpio
 from edgar_sim.model.target import ModelTarget
 from edgar_sim.physics.field import Floats
 from edgar_sim.physics.sensor import Counts
@@ -29,7 +30,7 @@ from edgar_sim.scenario import support
 from edgar_sim.scenario.route import Route
 from edgar_sim.scenario.runner import Run
 from edgar_sim.scenario.setup import parse_setup
-from edgar_sim.scenario.steps import Step, Wait, check_gpio, parse_step
+from edgar_sim.scenario.steps import Step, Wait, parse_step
 from edgar_sim.trace.file import load_trace
 from edgar_sim.trace.replay import Replay
 
@@ -110,9 +111,9 @@ class Dragon:
     def battery(self, volts: float) -> None:
         self._do(battery_v=volts)
 
-    def set_pin(self, gpio: int, level: int) -> None:
-        """Hold an input at 0 or 1 from outside, as a button does."""
-        self._do(set_pin=gpio, level=int(level) if isinstance(level, bool) else level)
+    def set_pin(self, gpio: int, level: int | None = None, *, volts: float | None = None) -> None:
+        """Hold an input at 0 or 1, as a button does; or a free ADC pin at `volts`, as a knob."""
+        self._do(set_pin=gpio, level=int(level) if isinstance(level, bool) else level, volts=volts)
 
     def press(self, ms: float) -> None:
         """Hold the BOOTSEL button for so long."""

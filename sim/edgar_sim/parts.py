@@ -1,7 +1,7 @@
 """Simulated parts on I2C, SPI and UART. Subclass one, and give a dragon `parts=[...]`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Protocol
 
 from edgar_hardware.errors import InputError
@@ -18,8 +18,14 @@ class _Buses(Protocol):
 
     def send(self, number: int, data: bytes) -> None: ...
 
+    def pin(self, gpio: int) -> float: ...
+
+    def set_pin(self, gpio: int, level: int) -> None: ...
+
 
 class _Part:
+    # The GPIOs that it is wired to, if it cares. A firmware that uses others fails the test.
+    pins: Collection[int] | None = None
     _buses: _Buses | None = None  # so that a part's own __init__ need not call ours
 
     @property
@@ -32,6 +38,14 @@ class _Part:
         buses = self._attached()
         buses.sensor = buses.sensor or self
         return buses.field_at(buses.now_ms)
+
+    def pin(self, gpio: int) -> float:
+        """The duty that the firmware drives this GPIO with now. A steady pin is 0 or 1."""
+        return self._attached().pin(gpio)
+
+    def set_pin(self, gpio: int, level: int) -> None:
+        """Hold one of the firmware's inputs at 0 or 1, as a part's busy or interrupt line does."""
+        self._attached().set_pin(gpio, level)
 
     def _attached(self) -> _Buses:
         if self._buses is None:
@@ -68,6 +82,7 @@ class SPIPart(_Part, ABC):
 
 class UARTPart(_Part, ABC):
     number: int = 0
+    baud: int | None = None  # if it is given, a firmware that uses another fails the test
 
     @abstractmethod
     def receive(self, data: bytes) -> None:

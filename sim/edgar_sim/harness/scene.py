@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from edgar_sim.cave.layout import Point
 from edgar_sim.harness.target import Target
 from edgar_sim.physics import hand
 from edgar_sim.physics.build import Build
-from edgar_sim.physics.field import MagnetField
+from edgar_sim.physics.field import Floats, MagnetField
+from edgar_sim.physics.hall_switch import HallSwitch
 from edgar_sim.physics.hand import Pose
 from edgar_sim.physics.path import Path
 from edgar_sim.physics.sensor import Counts, HallSensor
@@ -35,6 +37,8 @@ class Scene:
         self.now_ms = 0
         self.pose = Pose(0, *at_mm, 0)
         self._path = Path(self.field, build.rest_mt, self.pose)
+        self._rest_mt = build.rest_mt
+        self._switch_is_on = False
         if target.buses:
             target.buses.field_at = self._path.vector_mt
 
@@ -82,6 +86,18 @@ class Scene:
                 self.fed = self.fed[min(len(counts), len(self.fed) - 1) :]
             if probe.record:
                 probe.signal.append(counts)
-            self.target.feed(counts)
+            if switch := self.target.hall_switch:
+                self._feed_with_switch(switch, times_ms, counts)
+            else:
+                self.target.feed(counts)
             self.now_ms += len(counts)
         self.pose = poses[-1]
+
+    def _feed_with_switch(self, switch: HallSwitch, times_ms: Floats, counts: Counts) -> None:
+        bz_mt = self.field.bz_mt(*self._path.places_mm(times_ms)) + self._rest_mt
+        is_on = switch.is_on(bz_mt, self._switch_is_on)
+        edges = (np.flatnonzero(np.diff(is_on)) + 1).tolist()
+        for first, end in pairwise([0, *edges, len(counts)]):
+            self._switch_is_on = bool(is_on[first])
+            self.target.drive_switch_pin(switch.pin, int(not self._switch_is_on))
+            self.target.feed(counts[first:end])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from edgar_firmware.config.schema import FIRST_ADC_PIN, HIGHEST_PIN
 from edgar_hardware.boards import PICO, BoardType
 from edgar_hardware.choices import Choices
 from edgar_hardware.firmware import Firmware, load_firmware
@@ -16,6 +17,7 @@ from edgar_sim.harness.capabilities import Profile
 from edgar_sim.harness.findings import Rules
 from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.probe import Probe
+from edgar_sim.physics.hall_switch import HallSwitch
 from edgar_sim.physics.sensor import Counts
 
 GOOD_BATTERY_V = 2.8
@@ -40,6 +42,7 @@ class Conditions:
     parts: tuple[Part, ...] = ()
     own_clips: Mapping[str, bytes] = field(default_factory=dict)  # by path on the chip
     rules: Rules = field(default_factory=Rules)
+    hall_switch: HallSwitch | None = None
 
     def storing(self, choices: Choices) -> "Conditions":
         settings = {**self.settings, **choices.changes()}
@@ -70,6 +73,12 @@ class Conditions:
         return gpios if self.flame_pixels is None else gpios | {"flame": self.flame_pixels}
 
     @property
+    def free_adc_gpios(self) -> list[int]:
+        taken = [self.all_settings[key] for key in self.schema.pin_keys]
+        taken += [self.flame_pixels, self.hall_switch and self.hall_switch.pin]
+        return [gpio for gpio in range(FIRST_ADC_PIN, HIGHEST_PIN + 1) if gpio not in taken]
+
+    @property
     def event_names(self) -> list[str]:
         edges = [f"{name}_{edge}" for name in self.outputs for edge in ("on", "off")]
         return [*self.firmware.event_names.values(), *edges]
@@ -84,6 +93,7 @@ class Target(ABC):
     probe: Probe
     outputs: Outputs  # with RECORD_SENT
     buses: Buses | None = None  # with PARTS
+    hall_switch: HallSwitch | None = None  # with DRIVE_PINS
     survives_crashes = False  # True leaves a crash or hang to the firmware's watchdog
 
     @abstractmethod
@@ -114,6 +124,13 @@ class Target(ABC):
         raise NotImplementedError
 
     def set_input(self, gpio: int, level: int) -> None:
+        raise NotImplementedError
+
+    def set_voltage(self, gpio: int, volts: float) -> None:
+        raise NotImplementedError
+
+    def drive_switch_pin(self, gpio: int, level: int) -> None:
+        """As `set_input`, but it is the magnet's doing and no request of the test's."""
         raise NotImplementedError
 
     def set_button(self, down: bool) -> None:

@@ -1,6 +1,6 @@
 """The parts around the modelled chip. They outlast a reset and a power cut."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from edgar_hardware.boards import RADIO_SELECT_GPIO, USB_VSYS_V
 from edgar_hardware.variants import variant_of
@@ -11,6 +11,7 @@ from edgar_sim.harness.outputs import Outputs
 from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import GOOD_BATTERY_V, Conditions
+from edgar_sim.harness.wiring import Bus
 from edgar_sim.physics.field import Floats
 from edgar_sim.physics.sensor import Counts, vsys_counts
 
@@ -21,13 +22,18 @@ class Circuit:
     def __init__(self, probe: Probe, conditions: Conditions) -> None:
         self.probe = probe
         self.outputs = Outputs(probe, conditions.outputs)
-        self.buses = Buses(probe, conditions.parts)
+        self.buses = Buses(probe, self, conditions.parts)
         # Code takes no time here, so only a wait can miss a deadline, and no figure is reported.
         self.gauge = Gauge(probe, conditions, measures=False)
         self.buses.on_sensor_read = self.gauge.part_was_read
         self._flame_gpio = conditions.outputs["flame"]
         self.pins = conditions.all_settings
         self.inputs: dict[int, int] = {}  # the levels that a test holds pins at
+        self.held_counts: dict[int, int] = {}  # likewise, as the ADC reads them
+        # While the chip runs it takes each change of an input, and tells its interrupts.
+        self.on_hold: Callable[[float, int, int], None] | None = None
+        self.bus_by_gpio: dict[int, Bus] = {}
+        self.bauds: dict[int, float] = {}  # of the open UARTs
         self._sensor_mw = energy.sensor_mw(variant_of(self.pins).sensor)
         self.meter = energy.Meter()
         self.usb_power = conditions.usb_power
@@ -57,16 +63,34 @@ class Circuit:
         for gpio in range(30):
             self.drive(gpio, 0.0, 0.0, now_ms)
         self.outputs.i2s_stops(now_ms)
-        self.buses.receivers.clear()
+        self._close_buses()
         self.meter.set_load("sensor", self._sensor_mw, now_ms)
         if self.pins["amplifier_pin"] is not None:
             self.meter.set_load("amplifier", energy.AMPLIFIER_OFF_MW, now_ms)
 
     def power_off(self, now_ms: int) -> None:
         self.outputs.power_cut(now_ms)
-        self.buses.receivers.clear()
+        self._close_buses()
+        self.on_hold = None
         self.meter.power_off(now_ms)
         self.warning_led = False
+
+    # These four are the `Header` that simulated parts are wired to.
+
+    def duty(self, gpio: int) -> float:
+        return self.outputs.duty_and_hz(gpio)[0]
+
+    def hold(self, t_ms: float, gpio: int, level: int) -> None:
+        if self.on_hold:
+            self.on_hold(t_ms, gpio, level)
+        else:
+            self.inputs[gpio] = level
+
+    def gpios_of(self, bus: Bus) -> list[int]:
+        return [gpio for gpio, its_bus in self.bus_by_gpio.items() if its_bus == bus]
+
+    def baud(self, number: int) -> float | None:
+        return self.bauds.get(number)
 
     def level(self, gpio: int, if_open: int) -> int:
         """What the circuit holds an input at."""
@@ -105,3 +129,8 @@ class Circuit:
         self.outputs.stream(gpio, times_ms.tolist(), duties.tolist(), hz)
         if gpio == self.pins["sound_pin"] and self.pins["amplifier_pin"] is not None:
             self.meter.add(energy.speaker_mw(float(duties.var())), times_ms[-1] - times_ms[0])
+
+    def _close_buses(self) -> None:
+        self.buses.receivers.clear()
+        self.bus_by_gpio.clear()
+        self.bauds.clear()

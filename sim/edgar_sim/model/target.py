@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from edgar_hardware.compiler import check_compiles
 from edgar_hardware.flash_files import Flash, make_image
+from edgar_hardware.rp2040 import SUPPLY_V
 from edgar_sim.harness.energy import Energy
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import RESTARTS, Conditions, Target
 from edgar_sim.model.boot import BOOT_DELAY_MS, Boot, CtrlC
 from edgar_sim.model.builtins.usb import Cable
 from edgar_sim.model.circuit import Circuit
-from edgar_sim.physics.sensor import Counts, vsys_counts
+from edgar_sim.physics.sensor import Counts, counts_of, vsys_counts
 
 _DEFAULT_CONDITIONS = Conditions()
 
@@ -41,6 +42,7 @@ class ModelTarget(Target):
         self.circuit = Circuit(probe, conditions)
         self.outputs, self.buses = self.circuit.outputs, self.circuit.buses
         self._gauge = self.circuit.gauge
+        self.hall_switch = conditions.hall_switch
         self.cable = Cable()
         self.flash = Flash(make_image(conditions.firmware.on_model | conditions.stored_files))
         self.naps = _NapLength()  # set `longest_ms` for early wakes
@@ -68,10 +70,15 @@ class ModelTarget(Target):
         self._gauge.press(self.now_ms, down)
 
     def set_input(self, gpio: int, level: int) -> None:
-        self.circuit.inputs[gpio] = level
         self._gauge.asked(self.now_ms)
-        if self.boot:
-            self.boot.pads.input_changed(gpio)
+        self.circuit.hold(self.now_ms, gpio, level)
+
+    def set_voltage(self, gpio: int, volts: float) -> None:
+        self.circuit.held_counts[gpio] = counts_of(volts)
+        self.circuit.hold(self.now_ms, gpio, int(volts > SUPPLY_V / 2))
+
+    def drive_switch_pin(self, gpio: int, level: int) -> None:
+        self.circuit.hold(self.now_ms, gpio, level)
 
     def feed(self, counts: Counts) -> None:
         if self.probe.crash:

@@ -33,9 +33,13 @@ def adc_counts(volts: Floats, gain: float = 1) -> Counts:
     return _ADC_TABLE.take(steps.astype(np.intp), mode="clip")
 
 
+def counts_of(volts: float) -> int:
+    return int(adc_counts(np.array([volts]))[0])
+
+
 def vsys_counts(vsys_v: float) -> int:
     """The ADC counts for this VSYS, through the Pico's divider."""
-    return int(adc_counts(np.array([vsys_v / VSYS_DIVIDER]))[0])
+    return counts_of(vsys_v / VSYS_DIVIDER)
 
 
 class HallSensor:

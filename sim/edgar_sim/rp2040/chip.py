@@ -8,11 +8,12 @@ from rp2040py.device.bootrom import BOOTROM_B1
 from rp2040py.execute_batch import execute_batch
 
 from edgar_hardware.uf2 import FLASH_ADDRESS, FLASH_BYTES
+from edgar_sim.harness.target import NO_SECOND_CORE
 from edgar_sim.rp2040.corrections import correct
 from edgar_sim.rp2040.dma import Dma
 from edgar_sim.rp2040.real_time import LOOP_NS_PER_CYCLE, RealTime
 from edgar_sim.rp2040.registers import SystemClock
-from edgar_sim.rp2040.speed import QuickRP2040, speed_up
+from edgar_sim.rp2040.speed import QuickRP2040, QuickSio, speed_up
 
 _CONVERSION_NS = 2000
 _ROM_BYTES = 0x4000
@@ -42,6 +43,7 @@ class Chip:
         self.time = RealTime(self.clock)
         self.rp2040 = mcu = QuickRP2040(self.time)
         self.stopped = True
+        self.refusal = ""  # names the first thing that the program used and the emulator lacks
         self.reset_by: WatchdogState | None = None
         self._awake_ns = self._woke_at_awake_ns = self._longest_awake_ns = 0.0
         self._counted_cycles = 0
@@ -52,6 +54,7 @@ class Chip:
         mcu.flash[:FLASH_BYTES] = flash
         mcu.simulator = self  # type: ignore[assignment]  # without one, PIO wants an event loop
         self.dma = Dma(mcu, self.clock)
+        mcu.sio = QuickSio(mcu, lambda: self.refuse("the second core", NO_SECOND_CORE))
         speed_up(mcu)
         correct(mcu)
         self.system_clock = SystemClock(mcu, self._follow_clock)
@@ -69,6 +72,9 @@ class Chip:
         self.stopped = False
         while not self.stopped:
             execute_batch(self, 1)  # type: ignore[arg-type]  # see the class's docstring
+
+    def refuse(self, what: str, remedy: str = "test a board on the rig") -> None:
+        self.refusal = self.refusal or f"the emulated chip lacks {what}; {remedy}"
 
     @property
     def flash(self) -> bytearray:

@@ -1,6 +1,6 @@
 """Where rp2040py differs from the silicon in ways that ordinary programs notice."""
 
-from rp2040py.gpio_pin import FUNCTION_SIO, GPIOPin, GPIOPinState
+from rp2040py.gpio_pin import FUNCTION_PIO0, FUNCTION_PIO1, FUNCTION_SIO, GPIOPin, GPIOPinState
 from rp2040py.rp2040 import RP2040
 
 
@@ -9,7 +9,7 @@ def _read_back(pin: GPIOPin) -> None:
     driving = (GPIOPinState.LOW, GPIOPinState.HIGH)
 
     def follow(state: GPIOPinState, before: GPIOPinState) -> None:
-        if state in driving and pin.function_select == FUNCTION_SIO:
+        if state in driving and pin.function_select in (FUNCTION_SIO, FUNCTION_PIO0, FUNCTION_PIO1):
             pin.set_input_value(state == GPIOPinState.HIGH)
         elif before in driving and state not in driving:
             pin.release_input()

@@ -69,7 +69,8 @@ class _Controller(Registers):
         if not self._part or command & i2c.RESTART or is_reading != self._is_reading:
             self._end_transfer()
             self._is_reading = is_reading
-            self._part = self._buses.i2c_part(self.values.get(i2c.IC_TAR, 0))
+            address = self.values.get(i2c.IC_TAR, 0)
+            self._part = self._buses.i2c_part(self._now_ms(), _BLOCKS.index(self._address), address)
             clocks = 1 + _BYTE_CLOCKS * (2 if self._part else 1)
         if self._part and is_reading and not self._answer:
             self._answer += self._buses.i2c_read(self._now_ms(), self._part, self._count())
@@ -115,6 +116,7 @@ class _Scanned:
     """The hardware cannot send an address alone, so `scan` does it by hand, on the same pins."""
 
     def __init__(self, sda: GPIOPin, scl: GPIOPin, buses: Buses) -> None:
+        self._gpios = sda.index, scl.index
         self._sda, self._scl, self._buses = sda, scl, buses
         self._bits: list[bool] = []
         for pin, listener in ((sda, self._on_data), (scl, self._on_clock)):
@@ -131,7 +133,9 @@ class _Scanned:
         if before == GPIOPinState.LOW and self._scl.function_select == FUNCTION_SIO:
             self._bits.append(self._sda.value != GPIOPinState.LOW)
             address = sum(bit << at for at, bit in enumerate(reversed(self._bits[:7])))
-            answers = len(self._bits) == _BYTE_CLOCKS and self._buses.i2c_part(address)
+            answers = len(self._bits) == _BYTE_CLOCKS and self._buses.has_i2c_part(
+                self._gpios, address
+            )
             self._sda.set_input_value(self._bits[-1] and not answers)
 
 

@@ -9,7 +9,6 @@ from functools import partial
 from typing import NamedTuple
 
 from rp2040py.gpio_pin import GPIOPinState
-from rp2040py.rp2040 import RP2040
 
 from edgar_hardware.rp2040 import (
     DREQ_PWM_WRAPS,
@@ -27,6 +26,7 @@ from edgar_sim.rp2040.pixels import PixelDecoder
 from edgar_sim.rp2040.registers import CLOCKS, IO_BANK, Registers, install, watch
 
 _FUNCTION_PWM = 4
+_COUNTER = 8  # within a slice
 _ENABLE_ALL = PWM_SLICES * PWM_SLICE_BYTES
 _ENABLED, _PHASE_CORRECT, _INVERT_A = 1, 2, 4
 # A new frequency takes several writes; as with the chip's double buffer, only the result shows.
@@ -41,10 +41,11 @@ class Output(NamedTuple):
 
 
 class _Pwm(Registers):
-    def __init__(self, mcu: RP2040) -> None:
+    def __init__(self, chip: Chip) -> None:
+        self._refuse = chip.refuse
         bases = range(0, _ENABLE_ALL, PWM_SLICE_BYTES)
         super().__init__(
-            mcu,
+            chip.rp2040,
             {base + PWM_DIVIDER: 16 for base in bases} | {base + PWM_TOP: 0xFFFF for base in bases},
         )
         self._compare_when_stopped = [0] * PWM_SLICES
@@ -53,6 +54,8 @@ class _Pwm(Registers):
     def read_uint32(self, offset: int) -> int:
         if offset == _ENABLE_ALL:
             return sum((self._read(n, PWM_CONTROL) & _ENABLED) << n for n in range(PWM_SLICES))
+        if offset < _ENABLE_ALL and offset % PWM_SLICE_BYTES == _COUNTER:
+            self._refuse("a PWM's counter")
         return super().read_uint32(offset)
 
     def write_uint32(self, offset: int, value: int) -> None:
@@ -115,7 +118,7 @@ class Outputs:
         self._settled, self._streamed = settled, streamed
         self._settling = False
         self._alarm = mcu.clock.create_alarm(self._settle)
-        self._pwm = _Pwm(mcu)
+        self._pwm = _Pwm(chip)
         self._clock, self._dma = chip.system_clock, chip.dma
         self._dma.on_stop = self._schedule_report
         self._dma.pacers |= dict.fromkeys(

@@ -7,22 +7,31 @@ from rp2040py.peripherals.watchdog import TIMER
 
 from edgar_hardware import boot_rom, flash_files, uf2
 from edgar_hardware.boards import PICO, RADIO_SELECT_GPIO, USB_VSYS_V, VSYS_DIVIDER
-from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V, THERMOMETER_CHANNEL, THERMOMETER_COUNTS, adc_channel
+from edgar_hardware.rp2040 import (
+    ADC_CODES,
+    SUPPLY_V,
+    THERMOMETER_CHANNEL,
+    THERMOMETER_COUNTS,
+    adc_channel,
+)
 from edgar_sim.harness.buses import Buses
 from edgar_sim.harness.pixels import Colours
 from edgar_sim.harness.probe import Probe
+from edgar_sim.harness.wiring import Bus
+from edgar_sim.physics.sensor import counts_of
 from edgar_sim.rp2040.activity import Activity, watch_activity
 from edgar_sim.rp2040.chip import Chip, WatchdogState
 from edgar_sim.rp2040.flash_cache import charge_misses
 from edgar_sim.rp2040.i2c import attach_i2c
 from edgar_sim.rp2040.outputs import Output, Outputs
 from edgar_sim.rp2040.pio import Pio
-from edgar_sim.rp2040.serial import attach_serial
+from edgar_sim.rp2040.serial import Uart, attach_serial
 from edgar_sim.rp2040.usb_port import UsbPort
 
 _USB_POWER_GPIO = PICO.gpio("usb_pin") or 0
 _VSYS_CHANNEL = adc_channel(PICO.gpio("battery_pin") or 0)
 _VSYS_COUNTS_PER_V = ADC_CODES / SUPPLY_V / VSYS_DIVIDER
+_FUNCTIONS: dict[Bus, int] = {"SPI": 1, "UART": 2, "I2C": 3}
 _FLASH_SELECT = 1
 _NS_PER_MS = 1e6
 
@@ -64,11 +73,13 @@ class Pico:
         self.on_pixels: Callable[[float, int, Colours], None] = lambda *_: None
         self.on_i2s: Callable[[float, float | None], None] = lambda *_: None
         self.on_activity: Callable[[float, Activity], None] = lambda *_: None
-        self.buses = Buses(Probe())  # takes effect at the next boot
+        self.buses = Buses(Probe(), self)  # takes effect at the next boot
         self.vsys_v = 3.0
         self.watchdog_resets = 0  # machine.reset() is one too
         self.watchdog_timeouts = 0  # those that the program did not ask for
         self.in_bootloader = False
+        self.refusal = ""  # names what the program has used and the emulator lacks
+        self._uarts: list[Uart] = []
         self._usb_host = usb_host
         self._has_radio = has_radio
         self._inputs: dict[int, bool] = {}
@@ -94,6 +105,7 @@ class Pico:
             self._is_running = True
             chip.run_until(end_ns - self._boot_ns)
             self._is_running = False
+            self.refusal = self.refusal or chip.refusal
             if not chip.reset_by:
                 break
             self._now_ns = self._boot_ns + chip.time.nanos
@@ -158,6 +170,11 @@ class Pico:
             for pio in self._pios:
                 pio.plan()
 
+    def set_voltage(self, gpio: int, volts: float) -> None:
+        """Hold an ADC pin at this voltage."""
+        self.analog[adc_channel(gpio)] = lambda _: counts_of(volts)
+        self.set_input(gpio, volts > SUPPLY_V / 2)
+
     def set_usb_power(self, present: bool) -> None:
         self._usb_power = present
         self.set_input(_USB_POWER_GPIO, present and not self._has_radio)
@@ -182,6 +199,21 @@ class Pico:
 
     def output(self, gpio: int) -> Output:
         return self._outputs.of(gpio) if self._outputs else Output()
+
+    # These four are the `Header` that simulated parts are wired to.
+
+    def duty(self, gpio: int) -> float:
+        return self.output(gpio).duty
+
+    def hold(self, _t_ms: float, gpio: int, level: int) -> None:
+        self.set_input(gpio, bool(level))
+
+    def gpios_of(self, bus: Bus) -> list[int]:
+        pins = self._chip.rp2040.gpio if self._chip else []
+        return [gpio for gpio, pin in enumerate(pins) if pin.function_select == _FUNCTIONS[bus]]
+
+    def baud(self, number: int) -> float | None:
+        return self._uarts[number].baud if self._chip and self._uarts[number].enabled else None
 
     def is_driven(self, gpio: int) -> bool:
         """Whether the pin's output is enabled, which tells driven low from floating."""
@@ -222,8 +254,8 @@ class Pico:
             Pio(self._chip, index, lambda sample: self.on_i2s(self.now_ms, sample))
             for index in (0, 1)
         ]
-        for attach in (attach_i2c, attach_serial):
-            attach(self._chip, self.buses, lambda: self.now_ms)
+        attach_i2c(self._chip, self.buses, lambda: self.now_ms)
+        self._uarts = attach_serial(self._chip, self.buses, lambda: self.now_ms)
         watch_activity(mcu, lambda activity: self.on_activity(self.now_ms, activity))
         for gpio, level in self._inputs.items():
             mcu.gpio[gpio].set_input_value(level)

@@ -44,7 +44,7 @@ class _Spi:
         pins = self._chip.rp2040.gpio
         data = bytes(value & 0xFF for value in (self._first, *self._rest()))
         self._answer += self._buses.spi_exchange(
-            self._now_ms(), lambda gpio: pins[gpio].value in _LOW, data
+            self._now_ms(), _SPIS.index(self._address), lambda gpio: pins[gpio].value in _LOW, data
         )
         self._transmit(self._first)
 
@@ -65,7 +65,7 @@ class _Spi:
 _LOW = (GPIOPinState.LOW, GPIOPinState.INPUT_PULL_DOWN)
 
 
-class _Uart(uart.RPUART):
+class Uart(uart.RPUART):
     """rp2040py's sends in no time, and its transmit interrupt cannot be cleared."""
 
     def __init__(self, chip: Chip, number: int, buses: Buses, now_ms: Callable[[], float]) -> None:
@@ -90,8 +90,12 @@ class _Uart(uart.RPUART):
         self.rp2040.set_interrupt(self.irq, bool(self._interrupt_status & self._interrupt_mask))
 
     @property
+    def baud(self) -> float:
+        return self._clock.peripheral_hz / (16 * self.baud_divider)
+
+    @property
     def _byte_ns(self) -> float:
-        return (self.word_length + 2) * 16 * self.baud_divider * 1e9 / self._clock.peripheral_hz
+        return (self.word_length + 2) * 1e9 / self.baud
 
     def _send(self, byte: int) -> None:
         if not self._going:
@@ -126,11 +130,12 @@ class _Uart(uart.RPUART):
             self._receive_alarm.schedule(self._byte_ns)
 
 
-def attach_serial(chip: Chip, buses: Buses, now_ms: Callable[[], float]) -> None:
+def attach_serial(chip: Chip, buses: Buses, now_ms: Callable[[], float]) -> list[Uart]:
     mcu = chip.rp2040
+    uarts = [Uart(chip, number, buses, now_ms) for number in (0, 1)]
     for number, address in enumerate(_UARTS):
         _Spi(chip, number, buses, now_ms)
-        mcu.uart[number] = _Uart(chip, number, buses, now_ms)
+        mcu.uart[number] = uarts[number]
         install(mcu, address, mcu.uart[number])
 
     def on_select(gpio: int, state: GPIOPinState, before: GPIOPinState) -> None:
@@ -139,3 +144,4 @@ def attach_serial(chip: Chip, buses: Buses, now_ms: Callable[[], float]) -> None
 
     for gpio in buses.spi_parts:
         mcu.gpio[gpio].add_listener(partial(on_select, gpio))
+    return uarts

@@ -11,6 +11,7 @@ from rp2040py.peripherals.peripheral import Peripheral
 from rp2040py.rp2040 import RP2040
 
 from edgar_sim.rp2040.registers import IO_BANK, install
+from edgar_sim.rp2040.second_core import SioWithFifo
 
 _BUS_METHODS = [f"{way}_uint{bits}" for way in ("read", "write") for bits in (8, 16, 32)]
 _WORD = 0xFFFF_FFFF
@@ -23,7 +24,7 @@ class _NullLogger:
     debug = info = warning = error = staticmethod(slice)
 
 
-class _QuickDivider(sio.RPSIO):
+class QuickSio(SioWithFifo):
     """Every dictionary look-up in MicroPython divides, so unsigned division is served first."""
 
     def read_uint32(self, offset: int) -> int | float:
@@ -86,7 +87,6 @@ def speed_up(mcu: QuickRP2040) -> None:
     mcu.logger = _NullLogger()  # type: ignore[assignment]  # its methods return slices, not None
     mcu.core.bl_taken = slice  # type: ignore[assignment]  # a hook that every call pays for
     install(mcu, IO_BANK, _PioOnDemand(mcu))
-    mcu.sio = _QuickDivider(mcu)
     # DMA is the only caller from Python, and needs bound methods.
     bus = SimpleNamespace(**{name: partial(getattr(RP2040, name), mcu) for name in _BUS_METHODS})
     for channel in mcu.dma.channels:

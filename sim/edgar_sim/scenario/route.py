@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from edgar_hardware import limits
 from edgar_hardware.errors import InputError, match_name
+from edgar_hardware.rp2040 import SUPPLY_V
 from edgar_sim.cave.layout import START, Point
 from edgar_sim.harness.scene import Scene
 from edgar_sim.physics import hand
@@ -48,6 +49,8 @@ class Route:
                 pose = hand.carry(pose, points_mm(self._setup, step)[0])[-1]
             case Wait(wait_ms=duration_ms) | Press(press_ms=duration_ms):
                 pose = pose._replace(t_ms=pose.t_ms + duration_ms)
+            case SetPin():
+                self._check_input(step)
             case ExpectEvent():
                 event = match_name("event", step.expect_event, self._setup.conditions.event_names)
                 step = step.model_copy(update={"expect_event": event})
@@ -59,6 +62,17 @@ class Route:
             )
         self.field, self.pose = field, pose
         return step
+
+    def _check_input(self, step: SetPin) -> None:
+        conditions, gpio = self._setup.conditions, step.set_pin
+        if (step.level is None) == (step.volts is None):
+            raise InputError("set_pin: give it either level = 0 or 1, or volts")
+        if conditions.hall_switch and gpio == conditions.hall_switch.pin:
+            raise InputError(f"set_pin: the hall_switch drives GP{gpio}; move him onto a magnet")
+        if step.volts is not None and gpio not in conditions.free_adc_gpios:
+            free = " or ".join(f"GP{each}" for each in conditions.free_adc_gpios)
+            remedy = f"use {free}" if free else "free one in settings"
+            raise InputError(f"set_pin: GP{gpio} is no free ADC pin, as volts needs; {remedy}")
 
     def _check_paths(self, fields: list[str]) -> None:
         side = self._setup.side
@@ -97,8 +111,12 @@ def perform(step: Step, setup: Setup, scene: Scene) -> None:
             scene.target.set_button(True)
             scene.wait(step.press_ms)
             scene.target.set_button(False)
-        case SetPin():
-            scene.target.set_input(step.set_pin, step.level)
+        case SetPin(volts=float(volts)):
+            scene.target.set_voltage(step.set_pin, volts)
+        case SetPin(level=int(level)):
+            if step.set_pin in setup.conditions.free_adc_gpios:
+                scene.target.set_voltage(step.set_pin, level * SUPPLY_V)
+            scene.target.set_input(step.set_pin, level)
 
 
 class Leg(NamedTuple):

@@ -28,6 +28,7 @@ from edgar_sim.harness.findings import KINDS, Rules
 from edgar_sim.harness.scene import Scene
 from edgar_sim.harness.target import Conditions, Target
 from edgar_sim.physics.build import POLARITIES, Build, check_range, ranges
+from edgar_sim.physics.hall_switch import HallSwitch
 
 _Names = Annotated[list[str], AcceptTuple]
 
@@ -44,6 +45,12 @@ class _MagnetSection(_SteelSection):
 class _DeadlinesSection(Section):
     gap_ms: float | None = Field(default=None, gt=0)
     flame_ms: float | None = Field(default=None, gt=0)
+
+
+class _HallSwitchSection(Section):
+    pin: int = Field(ge=0, le=HIGHEST_PIN)
+    on_mt: float = Field(gt=0, le=1000)
+    off_mt: float = Field(gt=0, le=1000)
 
 
 class _SetupSection(Section):
@@ -70,6 +77,7 @@ class _SetupSection(Section):
         default_factory=list
     )
     deadlines: _DeadlinesSection = _DeadlinesSection()
+    hall_switch: _HallSwitchSection | None = None
 
 
 SETUP_KEYS = tuple(_SetupSection.model_fields)
@@ -121,24 +129,39 @@ def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = No
     stored = dict((variant.settings | board.settings).items() - DEFAULT_SETTINGS.items())
     with prefix_errors("settings"):
         settings = check_settings(table.settings, stored, schema)
+    conditions = Conditions(
+        settings,
+        table.usb_power,
+        table.ticks_ms,
+        firmware,
+        board,
+        table.flame_pixels,
+        parts,
+        rules=Rules(frozenset(table.allow), table.deadlines.gap_ms, table.deadlines.flame_ms),
+    )
     return Setup(
         cave,
         table.side,
         arrangement if table.magnets is None else None,
         tuple(magnets_mm),
         _build(table, variant),
-        Conditions(
-            settings,
-            table.usb_power,
-            table.ticks_ms,
-            firmware,
-            board,
-            table.flame_pixels,
-            parts,
-            rules=Rules(frozenset(table.allow), table.deadlines.gap_ms, table.deadlines.flame_ms),
-        ),
+        _with_hall_switch(conditions, table.hall_switch),
         frozenset(table.model_fields_set),
     )
+
+
+def _with_hall_switch(conditions: Conditions, table: _HallSwitchSection | None) -> Conditions:
+    if table is None:
+        return conditions
+    if table.off_mt >= table.on_mt:
+        raise InputError("hall_switch: off_mt is not below on_mt; it lets go at the lower field")
+    for name, gpio in conditions.outputs.items():
+        if gpio == table.pin:
+            raise InputError(
+                f"hall_switch: GP{gpio} is the {name}'s pin; move one, as with "
+                f"settings = {{ {name}_pin = ... }}"
+            )
+    return replace(conditions, hall_switch=HallSwitch(**table.model_dump()))
 
 
 def _variant(table: _SetupSection, schema: Schema) -> Variant:

@@ -8,6 +8,7 @@ from edgar_firmware.config.schema import HIGHEST_PIN
 from edgar_hardware import limits
 from edgar_hardware.errors import InputError, quoted
 from edgar_hardware.files.toml import AcceptTuple, Pair, Section, check_section, keyword, match_keys
+from edgar_hardware.rp2040 import SUPPLY_V
 from edgar_sim.physics.sensor import FAULTS
 
 _Offset = Annotated[list[Annotated[float, Field(ge=-200, le=200)]], Pair, AcceptTuple]
@@ -44,7 +45,8 @@ class Battery(Section):
 
 class SetPin(Section):
     set_pin: _Gpio
-    level: _Level
+    level: _Level | None = None
+    volts: float | None = Field(None, ge=0, le=SUPPLY_V)
 
 
 class Press(Section):
@@ -104,12 +106,6 @@ def parse_step(data: Any) -> Step:
     return check_section(kind, table)
 
 
-def check_gpio(gpio: object) -> int:
-    if type(gpio) is not int or not 0 <= gpio <= HIGHEST_PIN:
-        raise InputError(f"{quoted(gpio)} is no GPIO; use a whole number from 0 to {HIGHEST_PIN}")
-    return gpio
-
-
 def describe(step: Step) -> str:
     """A step as one line of text, for the timeline."""
     match step:
@@ -124,6 +120,7 @@ def describe(step: Step) -> str:
         case ExpectHz(expect_hz=[lowest, highest]):
             return f"expect_hz {lowest:g} to {highest:g}"
         case _:
-            return ", ".join(f"{key} {value}" for key, value in step.model_dump().items())
+            given = step.model_dump(exclude_none=True)
+            return ", ".join(f"{key} {value}" for key, value in given.items())
     x_mm, y_mm = step.offset_mm
     return f"{words}, off centre by [{x_mm:g}, {y_mm:g}] mm" if x_mm or y_mm else words

@@ -28,6 +28,8 @@ def check_setup(profile: Profile, setup: Setup) -> None:
         raise UnsupportedError("--roar: a board gets its roar from `edgar flash --roar`; remove it")
     if setup.conditions.parts:
         profile.require(Capability.PARTS, "parts")
+    if setup.conditions.hall_switch:
+        profile.require(Capability.DRIVE_PINS, "hall_switch")
     if setup.conditions.flame_pixels is not None:
         profile.require(Capability.READ_PINS, "flame_pixels")
     if setup.conditions.usb_power:

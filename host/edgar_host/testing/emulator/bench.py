@@ -36,7 +36,7 @@ def stand_still(server: Server) -> NoReturn:
 
 def move_for_ever(server: Server, scenario: Scenario) -> NoReturn:
     """After each round, faults end and the hand carries him back to the start."""
-    target = _ServedTarget(server, _sensor_channel(scenario.setup.conditions))
+    target = _ServedTarget(server, scenario.setup.conditions)
     scene = scenario.setup.scene(target, seed=0)
     start_mm = scene.at_mm
     while True:
@@ -56,10 +56,11 @@ def _sensor_channel(conditions: Conditions) -> int:
 class _ServedTarget(Target):
     """A Target that only feeds the served Pico; it reports nothing to its probe."""
 
-    def __init__(self, server: Server, channel: int) -> None:
+    def __init__(self, server: Server, conditions: Conditions) -> None:
         self.probe = Probe()
+        self.hall_switch = conditions.hall_switch
         self._server = server
-        self._channel = channel
+        self._channel = _sensor_channel(conditions)
 
     def switch(self, on: bool) -> None:
         """No effect: the served Pico is powered by USB."""
@@ -72,6 +73,12 @@ class _ServedTarget(Target):
 
     def set_input(self, gpio: int, level: int) -> None:
         self._server.pico.set_input(gpio, bool(level))
+
+    def set_voltage(self, gpio: int, volts: float) -> None:
+        self._server.pico.set_voltage(gpio, volts)
+
+    def drive_switch_pin(self, gpio: int, level: int) -> None:
+        self.set_input(gpio, level)
 
     def feed(self, counts: Counts) -> None:
         pico = self._server.pico

@@ -42,6 +42,8 @@ class Server:
             console.set_reading(not terminal.is_full)
             self.pico.run(slice_ms)
             terminal.write(console.read())
+            if self.pico.refusal:
+                raise DeviceError(self.pico.refusal)
             time.sleep(max(due - time.monotonic(), 0))
             ms -= slice_ms
 

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from typing import NoReturn
 
 from edgar_firmware.config.schema import HIGHEST_PIN
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS, adc_channel
@@ -28,6 +29,7 @@ from edgar_sim.rp2040.pico import Pico
 
 _READ_CONSOLE_EVERY_MS = 5  # the resolution of print times
 _TRACEBACK_WITHIN_MS = 50
+_USB_WITHIN_MS = 200
 _MOST_UNREAD_BYTES = 1 << 20
 _BUS_BYTE_MS = 1.1  # at 9600 baud
 _SURELY_READ_WITHIN_MS = 100
@@ -73,9 +75,10 @@ class ChipTarget(Target):
             self._within_slice(t_ms), *frame
         )
         self.pico.on_i2s = self._on_i2s
-        self.pico.buses = self.buses = Buses(probe, conditions.parts)
+        self.pico.buses = self.buses = Buses(probe, self.pico, conditions.parts)
         self.buses.on_sensor_read = self._sensor_was_read
         self.pico.on_activity = self._on_activity
+        self.hall_switch = conditions.hall_switch
         self.pico.analog[adc_channel(self._pins["sensor_pin"] or 0)] = self._sensor_counts
         self._now_ms = 0
         self._on = False
@@ -106,6 +109,12 @@ class ChipTarget(Target):
         self._gauge.asked(self._now_ms)
         self.pico.set_input(gpio, bool(level))
 
+    def set_voltage(self, gpio: int, volts: float) -> None:
+        self.pico.set_voltage(gpio, volts)
+
+    def drive_switch_pin(self, gpio: int, level: int) -> None:
+        self.pico.set_input(gpio, bool(level))
+
     def feed(self, counts: Counts) -> None:
         if self.probe.crash:
             raise self.probe.crash
@@ -117,6 +126,8 @@ class ChipTarget(Target):
             self._now_ms += step_ms
             self.pico.run(step_ms)
             self.pico.buses.pass_on_error(self._now_ms)
+            if self.pico.refusal:
+                self._end_with(self.pico.refusal)
             if self._on:
                 self._collect_events()
                 self._collect_prints()
@@ -155,6 +166,15 @@ class ChipTarget(Target):
         self._on, self._watch = False, None
         self._gauge.no_reading_is_owed()
         self.pico.power_off()
+
+    def _end_with(self, refusal: str) -> NoReturn:
+        """What was printed before may still be in the chip, or be waiting for USB to start."""
+        t_ms = self._now_ms - 0.001
+        self._collect_events()
+        self.pico.run(_TRACEBACK_WITHIN_MS if self.pico.console.connected else _USB_WITHIN_MS)
+        self.probe.print(t_ms, without_repl_noise(self._decode(self.pico.console.read())))
+        self.finish()
+        raise self.probe.crashed(t_ms, refusal)
 
     def _collect_events(self) -> None:
         booted_at_ms, ram = self.pico.booted_at_ms, self.pico.ram

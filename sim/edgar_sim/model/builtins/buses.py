@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
+from edgar_sim.harness.wiring import Bus, line_of
 from edgar_sim.model.builtins import Missing, os_error, refuse
 from edgar_sim.model.builtins.pins import Pads, gpio_of
 
@@ -21,49 +22,62 @@ def _bytes_of(data: Any) -> bytes:
 
 class _Bus(Missing):
     _pads: ClassVar[Pads]
+    _kind: ClassVar[Bus]
+    _default_gpios: ClassVar[tuple[dict[str, int], dict[str, int]]]  # by the bus's number
 
-    def _open(self, number: int) -> None:
+    def _open(self, number: int) -> bool:
+        """Returns whether it is the first time. Later it is set up only if arguments are given."""
         if number not in (0, 1):
-            raise ValueError(f"{type(self).__name__}({number}) doesn't exist")
+            raise ValueError(f"{self._kind}({number}) doesn't exist")
         self._number = number
         self._buses = self._pads.circuit.buses
+        is_first = (self._kind, number) not in self._pads.bus_lines
+        defaults = dict(self._default_gpios[number])
+        self._lines = self._pads.bus_lines.setdefault((self._kind, number), defaults)
+        return is_first
 
-    def _take(self, line: str, pin: object, default: int | None, fitting: Iterable[int]) -> None:
-        """A bus takes its pins from whatever has driven them."""
-        gpio = default if pin is None else gpio_of(pin)
-        if gpio is not None:
-            if gpio not in fitting:
-                raise ValueError(f"bad {line} pin")
+    def _take_pins(self, **pins: object) -> None:
+        """From whatever has driven them. For None, a line has the pin that it had."""
+        for line, pin in pins.items():
+            if pin is not None:
+                if line_of(self._kind, gpio_of(pin)) != (self._number, line):
+                    raise ValueError(f"bad {line} pin")
+                self._lines[line] = gpio_of(pin)
+        for gpio in self._lines.values():
             self._pads.release(gpio)
+            self._pads.circuit.bus_by_gpio[gpio] = self._kind
 
 
 class I2C(_Bus):
+    _kind = "I2C"
+    _default_gpios = {"SDA": 4, "SCL": 5}, {"SDA": 6, "SCL": 7}
     _lacks = "init readinto start stop write"
 
     def __init__(
         self,
         id: int = 0,
-        freq: int = 400_000,
+        freq: int | None = None,
         *,
         scl: object = None,
         sda: object = None,
-        timeout: int = 0,
+        timeout: int | None = None,
     ) -> None:
-        self._open(id)
-        is_first = id not in self._pads.open_i2c  # later, the pins that it had are the default
-        self._take("SCL", scl, 5 + 2 * id if is_first else None, range(2 * id + 1, 30, 4))
-        self._take("SDA", sda, 4 + 2 * id if is_first else None, range(2 * id, 30, 4))
-        self._pads.open_i2c.add(id)
+        if self._open(id) or (freq, scl, sda, timeout) != (None,) * 4:
+            self._take_pins(SCL=scl, SDA=sda)
 
     def scan(self) -> list[int]:
-        return [address for address in range(0x08, 0x78) if self._buses.i2c_part(address)]
+        gpios = self._lines.values()
+        return [each for each in range(0x08, 0x78) if self._buses.has_i2c_part(gpios, each)]
 
     def writeto(self, address: int, data: Any, _stop: bool = True, /) -> int:
-        data = _bytes_of(data)
-        if not (part := self._buses.i2c_part(address)):
-            raise os_error(errno.EIO if data else errno.ENODEV)
-        if data:
-            self._buses.i2c_write(self._pads.core.exact_ms, part, data)
+        now_ms = self._pads.core.exact_ms
+        if not (data := _bytes_of(data)):  # the chip does this as it scans
+            if not self._buses.has_i2c_part(self._lines.values(), address):
+                raise os_error(errno.ENODEV)
+        elif part := self._buses.i2c_part(now_ms, self._number, address):
+            self._buses.i2c_write(now_ms, part, data)
+        else:
+            raise os_error(errno.EIO)
         return len(data)
 
     def writevto(self, address: int, pieces: Iterable[Any], _stop: bool = True, /) -> int:
@@ -73,9 +87,10 @@ class I2C(_Bus):
         self.writeto(address, self._register(register, addrsize) + _bytes_of(data))
 
     def readfrom(self, address: int, count: int, _stop: bool = True, /) -> bytes:
-        if not (part := self._buses.i2c_part(address)):
+        now_ms = self._pads.core.exact_ms
+        if not (part := self._buses.i2c_part(now_ms, self._number, address)):
             raise os_error(errno.EIO)
-        return self._buses.i2c_read(self._pads.core.exact_ms, part, count)
+        return self._buses.i2c_read(now_ms, part, count)
 
     def readfrom_into(self, address: int, buffer: Any, _stop: bool = True, /) -> None:
         _fill(buffer, self.readfrom(address, memoryview(buffer).nbytes))
@@ -98,6 +113,8 @@ class I2C(_Bus):
 
 class SPI(_Bus):
     MSB, LSB = 1, 0
+    _kind = "SPI"
+    _default_gpios = {"SCK": 18, "MOSI": 19, "MISO": 16}, {"SCK": 10, "MOSI": 11, "MISO": 8}
 
     def __init__(
         self,
@@ -105,16 +122,15 @@ class SPI(_Bus):
         *settings: int,
         sck: object = None,
         mosi: object = None,
-        miso: object = None,
+        miso: object = ...,
         **named: int,
     ) -> None:
-        self._open(id)
+        is_first = self._open(id)
         self.init(*settings, **named)
-        defaults = (18, 19, 16) if id == 0 else (10, 11, 8)
-        lines = {"SCK": sck, "MOSI": mosi, "MISO": miso}
-        for (line, pin), default in zip(lines.items(), defaults, strict=True):
-            fitting = [gpio for gpio in range(default % 4, 30, 4) if gpio >> 3 & 1 == id]
-            self._take(line, pin, default, fitting)
+        if miso is None:
+            self._lines.pop("MISO", None)
+        if is_first or settings or named or (sck, mosi, miso) != (None, None, ...):
+            self._take_pins(SCK=sck, MOSI=mosi, MISO=None if miso is ... else miso)
 
     def init(
         self,
@@ -146,9 +162,9 @@ class SPI(_Bus):
         _fill(buffer, self._exchange(data))
 
     def _exchange(self, data: bytes) -> bytes:
-        outputs = self._pads.circuit.outputs
+        duty = self._pads.circuit.duty
         return data and self._buses.spi_exchange(
-            self._pads.core.exact_ms, lambda gpio: not outputs.duty_and_hz(gpio)[0], data
+            self._pads.core.exact_ms, self._number, lambda gpio: not duty(gpio), data
         )
 
 
@@ -157,7 +173,9 @@ class UART(_Bus):
 
     INV_TX, INV_RX, CTS, RTS = 1, 2, 1, 2
     _lacks = "irq sendbreak IRQ_RXIDLE IRQ_TXIDLE IRQ_BREAK"
-    _byte_ms = _BITS_A_BYTE * 1000 / 115_200
+    _kind = "UART"
+    _default_gpios = {"TX": 0, "RX": 1}, {"TX": 4, "RX": 5}
+    _baud = 115_200
     _timeout_ms = _timeout_char_ms = 0
     _sent_by_ms = 0.0
 
@@ -180,10 +198,9 @@ class UART(_Bus):
         rxbuf: int = 256,
         **_others: object,
     ) -> None:
-        for line, pin, first in (("TX", tx, 0), ("RX", rx, 1)):
-            fitting = [gpio for gpio in range(first, 30, 4) if gpio + 4 >> 3 & 1 == self._number]
-            self._take(line, pin, None, fitting)
-        self._byte_ms = _BITS_A_BYTE * 1000 / baudrate if baudrate else self._byte_ms
+        self._take_pins(TX=tx, RX=rx)
+        self._baud = self._pads.circuit.bauds[self._number] = baudrate or self._baud
+        self._byte_ms = _BITS_A_BYTE * 1000 / self._baud
         self._timeout_ms = self._timeout_ms if timeout is None else timeout
         self._timeout_char_ms = max(timeout_char, int(1.3 * self._byte_ms) + 1)
         self._room = max(rxbuf, 32) + 32  # its buffer, and the hardware's
@@ -193,6 +210,7 @@ class UART(_Bus):
 
     def deinit(self) -> None:
         self._buses.receivers.pop(self._number, None)
+        self._pads.circuit.bauds.pop(self._number, None)
 
     def write(self, data: Any, /) -> int:
         data, now_ms = _bytes_of(data), self._pads.core.exact_ms

@@ -42,9 +42,10 @@ class Pads:
         self.pin_by_gpio: dict[int, Pin] = {}
         self.slices = [Slice(self) for _ in range(PWM_SLICES)]
         self.pwm_gpios: set[int] = set()
-        self.open_i2c: set[int] = set()
+        self.bus_lines: dict[tuple[str, int], dict[str, int]] = {}  # each open bus's GPIOs
         self.uarts: dict[int, object] = {}
         self.running: set[Background] = set()
+        circuit.on_hold = self._hold
 
     def drive(self, gpio: int, duty: float, hz: float = 0.0) -> None:
         if self.core.alive:
@@ -83,9 +84,17 @@ class Pads:
                 if each.is_running:
                     each.refresh()
 
-    def input_changed(self, gpio: int) -> None:
-        if gpio in self.pin_by_gpio:
-            self.pin_by_gpio[gpio]._detect_edge()
+    def _hold(self, t_ms: float, gpio: int, level: int) -> None:
+        def change(_timer: object = None) -> None:
+            self.circuit.inputs[gpio] = level
+            if gpio in self.pin_by_gpio:
+                self.pin_by_gpio[gpio]._detect_edge()
+
+        # A part on a UART is called at once, with the time at which the last byte will arrive.
+        if self.core.ended_by is None and t_ms - self.core.exact_ms >= 1:
+            self.core.start_timer(change, t_ms - self.core.now_ms, False, change)
+        else:
+            change()
 
 
 def gpio_of(pin: object) -> int:
@@ -150,6 +159,7 @@ class Pin:
         if mode is not None:
             self._mode = mode
             self._pads.leave_pwm(self._gpio)
+            self._pads.circuit.bus_by_gpio.pop(self._gpio, None)
         if mode == self.OUT:
             self._pads.circuit.probe.pin_is_driven(self._gpio)
         if mode == self.OPEN_DRAIN or (mode == self.OUT and value is not None):
@@ -239,6 +249,8 @@ class ADC:
             counts = circuit.signal[now_ms - circuit.signal_from_ms]
         elif self._is_battery:
             counts = circuit.vsys_counts
+        elif self._gpio <= HIGHEST_PIN:
+            counts = circuit.held_counts.get(self._gpio, 0)
         else:
-            counts = THERMOMETER_COUNTS if self._gpio > HIGHEST_PIN else 0
+            counts = THERMOMETER_COUNTS
         return counts << 4 | counts >> 8

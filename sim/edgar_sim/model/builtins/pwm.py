@@ -28,6 +28,7 @@ class PWM:
         self._slice.wanted[self._channel] = (0, None)
         self._slice.high_steps[self._channel] = 0
         self._pads.pwm_gpios.add(gpio)
+        self._pads.circuit.bus_by_gpio.pop(gpio, None)
         self._pads.circuit.probe.pin_is_driven(gpio)
         self.init(*settings, **named)
 
