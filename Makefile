@@ -23,7 +23,7 @@ test: lint runtime
 quick: lint
 	$(PYTEST) -m "not (chip or interpreter or browser or slow)"
 
-soak: .venv/installed-tools runtime
+soak: .venv/installed-tools .venv/lowest/installed runtime
 	EDGAR_SOAK=1 $(PYTEST) -m "not interpreter" --durations=10
 
 hil: .venv/installed-tools $(if $(PORT)$(RIG),,runtime)
@@ -52,6 +52,13 @@ runtime:
 	$(PYTHON) -m venv .venv
 	$(PIP) -e .
 	touch $@
+
+# The lowest versions that pyproject.toml allows. A new Python has no wheels of them: then their
+# test is skipped.
+.venv/lowest/installed: .venv/installed
+	$(PYTHON) -m venv --clear $(@D)
+	sed -n '/^dependencies/,/^]/s/^  "\([^",]*\).*/\1/p' pyproject.toml | sed 's/>=/==/' >$(@D)/pins.txt
+	-$(@D)/bin/pip install --quiet --only-binary :all: -r $(@D)/pins.txt -e . && touch $@
 
 .venv/installed-tools: .venv/installed .ci/dev-requirements.txt
 	$(PIP) -r .ci/dev-requirements.txt
