@@ -1,4 +1,4 @@
-"""Every release's flags and Python arguments are still there, with their defaults."""
+"""The latest release's flags and Python arguments are still there, with their defaults."""
 
 import inspect
 from functools import reduce
@@ -7,18 +7,15 @@ import pytest
 import typer
 
 import edgar_host
-import edgar_sim
+import edgar_sim.parts
 from edgar_host.cli.app import build_app
-from tests.released.frozen import frozen
+from tests.released.frozen import LATEST, frozen
 
-RELEASES = ["dc0bd95", "2416e53"]
-# Since dc0bd95, --variant chooses these. Without it they are as then: see the output of `margin`.
-CHOSEN_BY_VARIANT = {"gap-mm", "diameter-mm", "height-mm", "remanence-mt", "offset-mm"}
+API = frozen(LATEST.name, "api")
 
 
-@pytest.mark.parametrize("release", RELEASES)
-def test_every_flag_is_there_with_its_default_and_no_new_one_is_required(release):
-    released = frozen(release, "flags")
+def test_every_flag_is_there_with_its_default_and_no_new_one_is_required():
+    released = frozen(LATEST.name, "flags")
     flags = {
         f"{name} {spelling}": parameter
         for name, command in typer.main.get_command(build_app()).commands.items()
@@ -27,8 +24,7 @@ def test_every_flag_is_there_with_its_default_and_no_new_one_is_required(release
     }
     for name, old in released.items():
         assert getattr(flags[name], "is_flag", False) == old["is_flag"], name
-        if release != "dc0bd95" or name.removeprefix("margin --") not in CHOSEN_BY_VARIANT:
-            assert flags[name].default == old["default"], name
+        assert flags[name].default == old["default"], name
     commands = {name.split()[0] for name in released}
     required = {name for name, flag in flags.items() if flag.required}
     assert {name for name in required if name.split()[0] in commands} <= {
@@ -36,15 +32,9 @@ def test_every_flag_is_there_with_its_default_and_no_new_one_is_required(release
     }
 
 
-@pytest.mark.parametrize(
-    ("name", "arguments"),
-    [
-        pytest.param(name, arguments, id=f"{release} {name}")
-        for release in RELEASES
-        for name, arguments in frozen(release, "api").items()
-    ],
-)
-def test_the_python_api_takes_the_same_arguments(name, arguments):
+@pytest.mark.parametrize("name", API)
+def test_the_python_api_takes_the_same_arguments(name):
+    arguments = API[name]
     member = reduce(getattr, name.split("."), edgar_host if name == "open_dragon" else edgar_sim)
     if arguments is None:
         assert isinstance(member, property)

@@ -38,7 +38,7 @@ def test_each_step_has_a_picture_in_the_readers_words_and_shows_the_wires():
 def test_the_command_writes_these_files_and_the_figures(tmp_path):
     folder = tmp_path / "new/folder"
     (said,) = edgar_json("body", "-o", folder, "--variant", "Steel", "--sole-mm", "0.4")
-    assert_keeps_keys(frozen("2416e53", "outputs")["body -o body"], said)
+    assert_keeps_keys(frozen("c97c18b", "outputs")["body -o body"], said)
     written = {path.name: path.read_bytes() for path in folder.iterdir()}
     assert sorted(written) == sorted(said["files"])
     _, files = exported("steel", 0.2, 0.4)
