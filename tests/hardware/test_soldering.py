@@ -15,7 +15,7 @@ both = pytest.mark.parametrize("netlist", [DRAGON, with_extras(DRAGON)], ids=["p
 def traced_nets(joints):
     """Follow solder and wire, knowing only the Pico's header and the holder's two leads."""
     metal = networkx.Graph([(Terminal("BT1", lead), lead) for lead in ("plus", "minus")])
-    for pins, wires in joints:
+    for _, pins, wires in joints:
         named = (
             Terminal(ref, PICO_HEADER.split()[int(pin) - 1] if ref == "A1" else pin)
             for ref, pin in pins
@@ -31,13 +31,16 @@ def test_the_joints_make_the_netlists_connections_and_no_others(netlist):
     assert traced_nets(joints) == nets
     for left_out in joints:
         assert traced_nets(joint for joint in joints if joint != left_out) != nets
-    assert traced_nets([*joints, Joint((Terminal("A1", "31"), Terminal("A1", "33")), ())]) != nets
+    bridge = Joint("z", (Terminal("A1", "31"), Terminal("A1", "33")), ())
+    assert traced_nets([*joints, bridge]) != nets
 
 
 @both
-def test_no_pin_is_soldered_twice_and_no_wire_has_a_loose_end(netlist):
+def test_no_leg_is_soldered_twice_and_no_wire_has_a_loose_end(netlist):
     soldering = Soldering(netlist)
-    assert set(Counter(pin for joint in soldering.joints for pin in joint.pins).values()) == {1}
+    uses = Counter(pin for joint in soldering.joints for pin in joint.pins)
+    # The optional steps add a wire to two of the Pico's pins.
+    assert {str(pin) for pin, times in uses.items() if times > 1} <= {"A1.23", "A1.39"}
     ends = Counter(wire for joint in soldering.joints for wire in joint.wires)
     assert ends == {wire: 1 if wire.own else 2 for wire in soldering.wires}
 

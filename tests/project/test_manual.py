@@ -53,7 +53,7 @@ def run_shown(name, arguments, folder, page):
         typer.main.get_command(build_app()).commands[name].make_context(name, arguments)
     elif name == "settings":
         with served_model(noisy(2048)) as port:
-            if page == ROOT / "docs/build/README.md":  # its reader has flashed this variant
+            if page == ROOT / "docs/build/printing.md":  # its reader has flashed this variant
                 edgar("settings", "--variant", "wide", "--port", port)
             printed = edgar(name, *arguments, "--port", port).stdout
         if redirect:

@@ -1,4 +1,4 @@
-"""Redraw the manual's pictures: `python -m docs.images.redraw docs/images`."""
+"""Redraw the manual's pictures and its build guide: `python -m docs.images.redraw docs/images`."""
 
 import argparse
 import shutil
@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from docs.images.redraw.diagrams import diagrams
+from docs.images.redraw.guide import guide_markdown
 from edgar_hardware.errors import InputError
 from edgar_hardware.files.output import replacing
 
@@ -15,7 +16,7 @@ PLOTS = {"tour.png": "run", "margin.png": "margin"}  # and the command that draw
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m docs.images.redraw")
-    parser.add_argument("folder", type=Path, help="where to write the diagrams")
+    parser.add_argument("folder", type=Path, help="for the pictures; the guide goes into ../build")
     parser.add_argument("--plots", action="store_true", help="draw the commands' plots too")
     parser.add_argument("--figure", action="store_true", help="render the printed figure too")
     options = parser.parse_args()
@@ -25,6 +26,9 @@ def main() -> None:
         for name, svg in diagrams().items():
             with replacing(options.folder / name) as scratch:
                 scratch.write_bytes(svg.encode())
+        (options.folder.parent / "build").mkdir(exist_ok=True)
+        with replacing(options.folder.parent / "build/README.md") as scratch:
+            scratch.write_bytes(guide_markdown().encode())
         if options.figure:
             from docs.images.redraw.pictures import pictures
 

@@ -7,47 +7,38 @@ from dataclasses import replace
 
 from PIL import Image
 
-from docs.images.redraw.diagrams import RECOMMENDED
+from docs.images.redraw.diagrams import PLATES
 from edgar_sim.cave.file import load_cave
 from edgar_workshop.art.board import draw_board
 from edgar_workshop.art.svg import to_svg
 from edgar_workshop.body.design import Design
 from edgar_workshop.body.figure import Figure
 from edgar_workshop.body.pictures import (
-    fit_test_picture,
-    pico_picture,
+    painted_things,
     sheet,
-    step_pictures,
-    things,
 )
 from edgar_workshop.body.printed import printed_parts
 from edgar_workshop.body.render import Camera, Thing, render
+from edgar_workshop.pack.pictures import renderings
 
 _LIT = "#ff5a2a"
 
 
 def pictures() -> Iterator[tuple[str, Image.Image]]:
-    design = Design(RECOMMENDED)
+    design = Design(PLATES.variant)
     figure = Figure.of(design, printed_parts(design))
-    plain = things(figure)
-    painted = plain | {p.name: Thing(p.solid, p.colour, p.paint) for p in figure.printed}
+    painted = painted_things(figure)
     lit = painted | {"flame": replace(painted["flame"], colour=_LIT, glows=True)}
 
     yield "edgar.png", _on_the_board(lit, (0, 0), Camera(-66, 22, (10, 0, 37), 175, (800, 520)))
-    views = ((painted, -90, 4), (painted, -20, 10), (plain, 125, 22), (painted, -140, -48))
-    cameras = [(t, Camera(turn, up, (12, 0, 40), 142, (400, 340))) for t, turn, up in views]
-    yield "edgar-sides.png", sheet([render([*t.values()], camera) for t, camera in cameras], 2)
     seats = ((-90, (0, 0)), (-90, (0, 10)), (0, (0, 0)), (-160, (0, 0)))
     seen = [
         _on_the_board(painted, off_mm, Camera(turn, 30.5, (9, 0, 32), 145, (400, 360), 470))
         for turn, off_mm in seats
     ]
     yield "edgar-on-a-field.png", sheet(seen, 2)
-    yield "fit-test.png", fit_test_picture(design)
-    yield "pico.png", pico_picture(figure)
-    yield "pico-extras.png", pico_picture(Figure.of(design, figure.printed, extras=True))
-    for step, picture in step_pictures(figure):
-        yield f"step-{step}.png", picture
+    for name, picture in renderings(figure, PLATES):
+        yield f"{name}.png", picture
 
 
 def _on_the_board(

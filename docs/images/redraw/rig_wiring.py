@@ -1,7 +1,7 @@
 """Where the parts of the test rig sit in its wiring diagram."""
 
-from docs.images.redraw.schematic import Schematic
 from edgar_host.testing.targets.rig.circuit import RIG
+from edgar_workshop.pack.circuit.schematic import Schematic
 
 
 def rig_wiring_svg() -> str:

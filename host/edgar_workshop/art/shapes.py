@@ -12,6 +12,9 @@ from edgar_sim.cave.layout import Point
 Segment = tuple[Literal["M", "L", "C", "Z"], tuple[Point, ...]]
 Outline = tuple[Segment, ...]
 
+LEFT, CENTRE, RIGHT = 0, 0.5, 1
+MIDDLE_ABOVE_BASELINE = 0.36  # of a text's size
+
 _ARC_HANDLE = 0.5523  # a cubic's handle length for a quarter of the unit circle
 
 
@@ -27,17 +30,30 @@ class Path:
 
 
 @dataclass(frozen=True)
+class Text:
+    """One line, with `at_mm` at the height of its middle. On paper it shrinks to `widest_mm`."""
+
+    text: str
+    at_mm: Point
+    size_mm: float = 3
+    align: float = CENTRE
+    bold: bool = False
+    colour: str = "#1c1a24"
+    widest_mm: float = math.inf
+
+
+@dataclass(frozen=True)
 class Group:
     """Its shapes are mirrored left to right, scaled, turned clockwise, then moved to `at_mm`."""
 
-    shapes: tuple["Path | Group", ...]
+    shapes: tuple["Shape", ...]
     at_mm: Point = (0, 0)
     scale: float = 1
     turn_deg: float = 0
     mirrored: bool = False
 
 
-Shape = Path | Group
+Shape = Path | Text | Group
 
 
 @dataclass(frozen=True)

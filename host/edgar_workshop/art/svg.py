@@ -1,6 +1,20 @@
 """Write a drawing as SVG."""
 
-from edgar_workshop.art.shapes import Drawing, Group, Outline, Shape
+from xml.sax.saxutils import escape
+
+from edgar_workshop.art.shapes import (
+    CENTRE,
+    LEFT,
+    MIDDLE_ABOVE_BASELINE,
+    RIGHT,
+    Drawing,
+    Group,
+    Outline,
+    Shape,
+    Text,
+)
+
+_ANCHORS = {LEFT: "start", CENTRE: "middle", RIGHT: "end"}
 
 
 def to_svg(drawing: Drawing) -> str:
@@ -19,6 +33,14 @@ def _element(shape: Shape) -> str:
         return (
             f'<g transform="translate({x:g} {y:g}) rotate({shape.turn_deg:g}) '
             f'scale({scale_x:g} {shape.scale:g})">{"".join(map(_element, shape.shapes))}</g>'
+        )
+    if isinstance(shape, Text):
+        # Lettered large and scaled down, since browsers space tiny letters badly.
+        return (
+            f'<text transform="translate({shape.at_mm[0]:.2f} {shape.at_mm[1]:.2f}) scale(0.1)" '
+            f'dy="{MIDDLE_ABOVE_BASELINE}em" fill="{shape.colour}" font-family="sans-serif" '
+            f'font-size="{10 * shape.size_mm:g}" font-weight="{"bold" if shape.bold else "normal"}"'
+            f' text-anchor="{_ANCHORS[shape.align]}">{escape(shape.text)}</text>'
         )
     paint = f'fill="{shape.fill or "none"}"'
     if shape.stroke:

@@ -11,8 +11,10 @@ from edgar_workshop.body.solids import SKY, Span, around, box, grown, octagon, p
 
 PEG_MM = 2
 
-_SHAFT_X = (-2.3, 2.3)
-_CHAMBER = (-3.1, 3.1)  # in the gem, for C2 and the sensor's joints
+SLIT_MM = 1.2  # in the gem's side: the wires slip in here, so the sensor need not pass through
+
+_SHAFT_X = (-2.4, 2.4)
+_CHAMBER_X, _CHAMBER_Y = (-3.1, 3.1), (-3.7, 3.7)  # in the gem, for C2 and the sensor's joints
 _POST_MM = 1.8
 
 
@@ -34,11 +36,11 @@ def base(design: Design) -> Manifold:
     sensor = sizes.SENSOR
     pockets = [
         box(around(0, sensor.width_mm + play), around(0, sensor.length_mm + play), up),
-        box(around(0, 3.3), (design.shaft_y[0], 0), up),
+        box(around(0, 3.6), (design.shaft_y[0], 0), up),
+        _way_of_the_screws(),
     ]
-    # The screws and their screwdriver pass the ring here.
-    pockets += [post(at, sizes.SCREW.width_mm / 2 + 0.2, (-1, SKY)) for at in places.BODY_SCREWS_XY]
     if design.variant.bias:
+        pockets.append(box(_SHAFT_X, design.shaft_y, up))
         pockets.append(post((0, 0), design.magnet_radius_mm + design.play_mm, (face, top + 0.01)))
     return union([ring, legs, hub, spoke, *pegs]) - union(pockets)
 
@@ -47,19 +49,30 @@ def gem(design: Design) -> Manifold:
     """It holds the sensor down, closes the magnet's pocket, and hides the wires."""
     foot, neck = design.magnet_z[1], BELLY_Z - GLUE_END_MM
     if design.variant.bias:
-        girdle, bend_z, chamber_z = _hub(design, (foot, foot + 4)), foot, neck - 1.5
+        girdle, bend_z, chamber_z = _hub(design, (foot, foot + 5.5)), foot + 2.2, neck - 1.5
     else:
         girdle, bend_z, chamber_z = octagon(6.8, (11.6, 13.4)), foot + 2.8, 11
     outside = _hub(design, (foot, foot + _POST_MM + 0.8)) + girdle
     outside += prism(keys.GEM_PLUG, (neck - 0.1, neck))
-    chamber = box(_CHAMBER, _CHAMBER, (chamber_z, chamber_z + 0.1))
+    chamber = box(_CHAMBER_X, _CHAMBER_Y, (chamber_z, chamber_z + 0.1))
+    slit = box(around(0, SLIT_MM), (-SKY, design.shaft_y[1]), (bend_z, bend_z + 0.1))
+    slit += box(around(0, SLIT_MM), (-SKY, 0), (chamber_z, SKY))
     hollow = [
         box(_SHAFT_X, design.shaft_y, (0, bend_z + 0.1)),
         (box(_SHAFT_X, design.shaft_y, (bend_z, bend_z + 0.1)) + chamber).hull(),
-        box(_CHAMBER, _CHAMBER, (chamber_z, SKY)),
+        box(_CHAMBER_X, _CHAMBER_Y, (chamber_z, SKY)),
+        box(around(0, SLIT_MM), (-SKY, design.shaft_y[1]), (0, SKY)),
+        slit.hull(),
+        _way_of_the_screws(),
         _posts(design, design.glue_mm),
     ]
     return outside.hull() + prism(keys.GEM_PLUG, (neck - 1, FLOOR_Z)) - union(hollow)
+
+
+def _way_of_the_screws() -> Manifold:
+    """They and their screwdriver come from below."""
+    radius = sizes.SCREW.width_mm / 2 + 0.2
+    return union(post(at, radius, (-1, SKY)) for at in places.BODY_SCREWS_XY)
 
 
 def _hub_radius(design: Design) -> float:

@@ -1,21 +1,23 @@
 """The bought parts, as solids in their places."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from manifold3d import Manifold
 
-from edgar_hardware.circuits.netlist import Netlist
+from edgar_hardware.circuits.soldering import Soldering
 from edgar_workshop.body import keys, places, sizes
 from edgar_workshop.body.design import Design
+from edgar_workshop.body.legs import c2_body, legs
+from edgar_workshop.body.pico import Lying, lying_parts
 from edgar_workshop.body.places import BACK_Z, HAUNCH_X, HAUNCH_Z, PICO_TOP_Z, PICO_Z
-from edgar_workshop.body.sculpting import Vector
-from edgar_workshop.body.solids import around, box, cable, forwards, leftwards, post, prism, union
+from edgar_workshop.body.solids import around, box, forwards, leftwards, post, prism, union
 from edgar_workshop.body.torso import nut_outline
 
-# Resistors and the diode lie across the Pico's back, each beside this pin.
-BESIDE_PIN = {"R1": 31, "R2": 32, "R3": 21, "R4": 24, "D1": 39, "R5": 24, "R7": 25, "R8": 22}
-FREE_END_Y = -0.6  # where a wire is soldered to one
-LYING_Z = PICO_TOP_Z + 1.4
+# The solid that each part of the circuit is in. The others are among the "resistors".
+NAMES = {
+    "A1": "Pico", "U1": "sensor", "D2": "LED", "D3": "amber LED", "BZ1": "piezo",
+    "S1": "switch", "A3": "amplifier", "LS1": "speaker", "BT1": "holder",
+}  # fmt: skip
 
 _STEEL = "#a9adb5"
 _DARK = "#33323d"
@@ -31,8 +33,9 @@ class Bought:
     colour: str
 
 
-def bought_parts(design: Design, netlist: Netlist) -> list[Bought]:
-    refs = {part.ref for part in netlist.parts}
+def bought_parts(design: Design, soldering: Soldering) -> list[Bought]:
+    """Each with its legs and their sleeves."""
+    refs = {part.ref for part in soldering.netlist.parts}
     screw_g, nut_g = sizes.SCREW.mass_g, sizes.NUT.mass_g
     left, right = places.BODY_SCREWS_XY
     screws = union(_screw().translate((*at, places.BODY_SCREW_Z)) for at in (left, right))
@@ -40,13 +43,13 @@ def bought_parts(design: Design, netlist: Netlist) -> list[Bought]:
         _screw().mirror((0, 0, 1)).translate((*places.HATCH_SCREW_XY, places.HATCH_SCREW_Z))
     )
     foam = box(
-        (-14, sizes.FOAM.length_mm - 14), (4.2, 4.2 + sizes.FOAM.width_mm), (PICO_TOP_Z, BACK_Z)
+        (-14, sizes.FOAM.length_mm - 14), (4.5, 4.5 + sizes.FOAM.width_mm), (PICO_TOP_Z, BACK_Z)
     )
     parts = [
         Bought("sensor", _sensor(design), sizes.SENSOR.mass_g + sizes.CAPACITOR.mass_g, _DARK),
         Bought("switch", _switch(), sizes.SWITCH.mass_g, _STEEL),
         Bought("Pico", _pico(), sizes.PICO.mass_g, "#1f7a8c"),
-        Bought("resistors", union(_lying(ref) for ref in BESIDE_PIN if ref in refs), 1, "#d9b78a"),
+        Bought("resistors", union(map(_lying, lying_parts(soldering).values())), 1, "#d9b78a"),
         Bought("foam tape", foam, sizes.FOAM.mass_g, "#e4e2ea"),
         Bought("holder", _holder(), sizes.HOLDER.mass_g, "#55546a"),
         Bought("cells", union(map(cell, (1, -1))), 2 * sizes.CELL_G, "#d8a23a"),
@@ -79,7 +82,10 @@ def bought_parts(design: Design, netlist: Netlist) -> list[Bought]:
         face = design.magnet_z[0]
         magnet = post((0, 0), design.magnet_radius_mm, (face, face + bias.disc.height_mm))
         parts.append(Bought("magnet", magnet, magnet.volume() * _MAGNET_G_PER_MM3, _STEEL))
-    return parts
+    own_legs: dict[str, list[Manifold]] = {part.name: [] for part in parts}
+    for (ref, _), leg in legs(design, soldering).items():
+        own_legs[NAMES.get(ref, "resistors")].append(leg.solid)
+    return [replace(part, solid=union([part.solid, *own_legs[part.name]])) for part in parts]
 
 
 def usb_plug() -> Manifold:
@@ -102,14 +108,9 @@ def _holder() -> Manifold:
 
 
 def _sensor(design: Design) -> Manifold:
-    """With its legs bent up into the gem."""
-    size, sole, bend = sizes.SENSOR, design.sole_mm, design.shaft_y[0] + 0.9
+    size, sole = sizes.SENSOR, design.sole_mm
     case = box(around(0, size.width_mm), around(0, size.length_mm), (sole, sole + size.height_mm))
-    ways = (
-        [(x, 0, sole + 0.8), (x, bend, sole + 0.8), (x, bend, design.magnet_z[1])]
-        for x in (-1.27, 0, 1.27)
-    )
-    return union([case, *(cable(0.25, *way) for way in ways)])
+    return case + c2_body(design)
 
 
 def _switch() -> Manifold:
@@ -123,7 +124,6 @@ def _switch() -> Manifold:
                 (face - handle.height_mm, y),
                 around(BACK_Z, handle.width_mm),
             ),
-            *(box(around(x + mm, 0.6), (y, y + 2), around(BACK_Z, 0.4)) for mm in (-2.5, 0, 2.5)),
         ]
     )
 
@@ -145,19 +145,10 @@ def _pico() -> Manifold:
     return union([board, *on_it]) - union(holes)
 
 
-def _lying(ref: str) -> Manifold:
-    x, y = places.pico_pad(BESIDE_PIN[ref])
-    body = leftwards(
-        post((0, 0), 1.35 if ref == "D1" else 1.2, (y + 1, y + 7.3), sides=16), (x, 0, LYING_Z)
-    )
-    leg = [(x, y + 1.2, LYING_Z), (x, FREE_END_Y - 0.3, LYING_Z)]
-    if ref == "R2":  # it joins the pins on either side of it
-        return body + cable(0.25, _pad(31), *leg, (_pad(33)[0], *leg[1][1:]), _pad(33))
-    return body + cable(0.25, _pad(BESIDE_PIN[ref]), *leg)
-
-
-def _pad(pin: int) -> Vector:
-    return (*places.pico_pad(pin), PICO_TOP_Z + 0.3)
+def _lying(part: Lying) -> Manifold:
+    length_mm, diameter_mm = part.size_mm
+    body = leftwards(post((0, 0), diameter_mm / 2, (0, length_mm), sides=16), (0, 0, 0))
+    return body.rotate((0, 0, -part.lean_deg)).translate((*part.body[0], places.LYING_Z))
 
 
 def _screw() -> Manifold:

@@ -35,7 +35,13 @@ class Design:
         return face, face + bias.disc.height_mm + 0.1
 
     @property
+    def sensor_legs_mm(self) -> float:
+        """What they are cut to. They must reach out from under a bias magnet."""
+        return 13.5 if self.variant.bias else 12
+
+    @property
     def shaft_y(self) -> Span:
-        """The sensor's legs point to his right, and go up here, beside any magnet."""
-        inner = -self.magnet_radius_mm - 2.4 if self.variant.bias else 0.4
-        return inner - 4, inner
+        """The sensor's legs point to his right. Their joints and C2 lie here, beside any magnet."""
+        if self.variant.bias:
+            return -self.magnet_radius_mm - 8.1, -self.magnet_radius_mm - 1.4
+        return -3.7, 0.4

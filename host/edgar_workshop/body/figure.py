@@ -8,7 +8,6 @@ from typing import NamedTuple
 from manifold3d import Manifold
 
 from edgar_hardware.circuits.dragon import dragon_netlist, with_extras
-from edgar_hardware.circuits.netlist import Netlist
 from edgar_hardware.circuits.soldering import Soldering
 from edgar_workshop.body.balance import Balance, balance, even_lump, printed_lump
 from edgar_workshop.body.bought import Bought, bought_parts
@@ -54,7 +53,7 @@ STEPS = {
 @dataclass(frozen=True)
 class Figure:
     design: Design
-    netlist: Netlist
+    soldering: Soldering
     printed: list[Printed]
     bought: list[Bought]
     wires: list[Bought]
@@ -63,9 +62,9 @@ class Figure:
     def of(cls, design: Design, printed: Iterable[Printed], extras: bool = False) -> "Figure":
         """`extras` is the optional step. The printed parts are the same with it and without."""
         plain = dragon_netlist(design.variant.sensor)
-        netlist = with_extras(plain) if extras else plain
-        wires = wire_parts(design, Soldering(netlist))
-        return cls(design, netlist, list(printed), bought_parts(design, netlist), wires)
+        soldering = Soldering(with_extras(plain) if extras else plain)
+        bought, wires = bought_parts(design, soldering), wire_parts(design, soldering)
+        return cls(design, soldering, list(printed), bought, wires)
 
     @cached_property
     def solids(self) -> dict[str, Manifold]:

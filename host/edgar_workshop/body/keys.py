@@ -13,7 +13,7 @@ def widened(outline: CrossSection, by: float) -> CrossSection:
 
 
 PEG = CrossSection.circle(1.8, 32)  # on each leg
-GEM_PLUG = chamfered(9, 9, 0.8)
+GEM_PLUG = chamfered(9, 10.2, 0.8)
 NECK = chamfered(10.4, 11, 1)
 WING_TAB = CrossSection.square((12, 3.6), True)
 FLAME_ROOT = chamfered(8.2, 13.4, 2)  # high, and wide

@@ -6,24 +6,27 @@ from pathlib import Path
 
 import matplotlib
 import numpy as np
+from manifold3d import Manifold
 from PIL import Image, ImageDraw, ImageFont
 
 from edgar_workshop.art.dragon import SKIN
 from edgar_workshop.body import places, sizes
-from edgar_workshop.body.bought import BESIDE_PIN, LYING_Z
 from edgar_workshop.body.design import Design
 from edgar_workshop.body.figure import STEPS, Figure, Move
 from edgar_workshop.body.fit_test import fit_test, frames
+from edgar_workshop.body.legs import c2_body, sensor_legs
 from edgar_workshop.body.render import Array, Camera, Thing, render
-from edgar_workshop.body.solids import post
+from edgar_workshop.body.solids import post, union
 
 Words = Callable[[str], str]  # gives a part's name in the reader's language
+
+CERAMIC, SLEEVE = "#f0b43c", "#b06ce0"
 
 _INK, _LINE, _WOOD = "#1c1a24", "#8d8f9b", "#e8c690"
 _PANEL = (460, 380)
 # How far a part is drawn from its place, in its own step.
 _APART_MM = {
-    "base": 0, "sensor": 14, "magnet": 20, "gem": 26, "belly": 8, "Pico": 36, "resistors": 36,
+    "base": 0, "sensor": 14, "magnet": 24, "gem": 36, "belly": 8, "Pico": 36, "resistors": 36,
     "foam tape": 16, "holder": 34, "back": 34, "screws": 40, "head": 16, "LED": 14, "amber LED": 14,
     "flame": 28, "cells": 48, "hatch": 34, "hatch screw": 24,
 }  # fmt: skip
@@ -36,6 +39,10 @@ def things(figure: Figure) -> dict[str, Thing]:
     """Every part and wire in its place, unpainted."""
     printed = {part.name: Thing(part.solid, part.colour) for part in figure.printed}
     return printed | {p.name: Thing(p.solid, p.colour) for p in (*figure.bought, *figure.wires)}
+
+
+def painted_things(figure: Figure) -> dict[str, Thing]:
+    return things(figure) | {p.name: Thing(p.solid, p.colour, p.paint) for p in figure.printed}
 
 
 def step_pictures(figure: Figure, words: Words = str) -> Iterator[tuple[str, Image.Image]]:
@@ -57,21 +64,18 @@ def step_pictures(figure: Figure, words: Words = str) -> Iterator[tuple[str, Ima
         yield step, sheet([left, render(done, _framing(done, turn_deg, 38))], 2)
 
 
-def pico_picture(figure: Figure) -> Image.Image:
-    """The Pico's back from above, with its pins' numbers and all that is soldered to them."""
-    every = things(figure)
-    shown = ("Pico", "resistors", "switch", "piezo", "speaker", "amplifier")
-    wires = (every[wire.name] for wire in figure.wires)
-    low = [replace(t, solid=t.solid.trim_by_plane((0, 0, -1), -places.HATCH_Z)) for t in wires]
-    camera = Camera(-90, 89.9, (-4, 0, places.PICO_TOP_Z), 68, (920, 680), 2000)
-    picture = render([*low, *(every[name] for name in shown if name in every)], camera)
-    for pin in range(1, 41):
-        x, y = places.pico_pad(pin)
-        _write(picture, camera, str(pin), (x, 1.3 * y, places.PICO_TOP_Z))
-    for ref in BESIDE_PIN.keys() & {part.ref for part in figure.netlist.parts}:
-        _write(picture, camera, ref, (places.pico_pad(BESIDE_PIN[ref])[0], -4.6, LYING_Z))
-    _write(picture, camera, "USB", (places.PICO_X[0] - 4, 0, places.PICO_Z))
-    return picture
+def sensor_picture(figure: Figure, words: Words = str) -> Image.Image:
+    """Close up, bent and sleeved, on its way into the middle of the base."""
+    legs, c2 = sensor_legs(figure.design).values(), c2_body(figure.design)
+    metal = union(leg.metal for leg in legs)
+    sleeves = union(leg.solid for leg in legs) - metal
+    case = figure.solids["sensor"] ^ post((0, 0), 2.6, (0, figure.design.magnet_z[0]))
+    pieces = {"sensor": (case, _INK), "C2": (c2, CERAMIC), "sleeve": (sleeves, SLEEVE)}
+    named = {name: Thing(*piece, moved_mm=(0, 0, 7)) for name, piece in pieces.items()}
+    middle = figure.solids["base"] ^ post((0, 0), 19.9, (0, 6))
+    named["base"] = Thing(max(middle.decompose(), key=Manifold.volume), SKIN)
+    shown = named | {"legs": Thing(metal, _LINE, moved_mm=(0, 0, 7))}
+    return _labelled(shown, named, Camera(-38, 26, (0, -4, 9), 64, (640, 300)), words)
 
 
 def fit_test_picture(design: Design, words: Words = str) -> Image.Image:
@@ -84,7 +88,9 @@ def fit_test_picture(design: Design, words: Words = str) -> Image.Image:
     )
     picture = render([Thing(solid, SKIN)], camera)
     for name, hole in frames(design).items():
-        _write(picture, camera, words(name), (*np.reshape(hole.bounds(), (2, 2)).mean(axis=0), 1))
+        left, near, right, far = hole.bounds()
+        y = near - 3.2 if right - left < 7 else (near + far) / 2  # below a frame that is too small
+        _write(picture, camera, words(name), ((left + right) / 2, y, 1))
     return picture
 
 

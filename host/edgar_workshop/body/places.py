@@ -10,6 +10,7 @@ BELLY_Z = 17.0  # high enough to see the field below him
 FLOOR_Z = BELLY_Z + 1.4
 PICO_Z = FLOOR_Z + 2.1  # room for its chips, and below them for the sensor's wires
 PICO_TOP_Z = PICO_Z + PICO.height_mm
+LYING_Z = PICO_TOP_Z + 1.4  # the axis of a resistor that lies on its back
 PICO_X = (-31.0, -31 + PICO.length_mm)  # USB at the rear
 HOLDER_X = (-31.0, -31 + HOLDER.length_mm)
 WELL_X = (HOLDER_X[1], HOLDER_X[1] + 3)  # wires climb here

@@ -20,6 +20,9 @@ PART_NAMES = ("base", "gem", "belly", "back", "hatch", "head", "flame", "left-wi
 HOLLOW = {"back": (0.1, 3), "hatch": (0.1, 2), "head": (0.05, 2)}  # infill, and perimeters
 _SOLID = (1, 3)
 CLEAR = "#fbf3dc"
+COLOURS = dict.fromkeys(PART_NAMES, art.SKIN) | {
+    "gem": art.WING, "left-wing": art.WING, "right-wing": art.WING, "flame": CLEAR,
+}  # fmt: skip
 
 Paint = Sequence[tuple[str, Form]]
 
@@ -29,27 +32,35 @@ class Printed:
     name: str
     lying: Manifold  # as it is printed, on z = 0
     pose: NDArray[np.float64]  # takes it from there to its place in the figure
-    colour: str
     paint: Paint = ()
 
     @property
+    def colour(self) -> str:
+        return COLOURS[self.name]
+
+    @property
     def infill(self) -> float:
-        return HOLLOW.get(self.name, _SOLID)[0]
+        return filling(self.name)[0]
 
     @property
     def perimeters(self) -> int:
-        return HOLLOW.get(self.name, _SOLID)[1]
+        return filling(self.name)[1]
 
     @property
     def solid(self) -> Manifold:
         return self.lying.transform(self.pose[:3])
 
 
+def filling(name: str) -> tuple[float, int]:
+    """A part's infill and perimeters."""
+    return HOLLOW.get(name, _SOLID)
+
+
 def stand(design: Design) -> Iterator[Printed]:
     """The parts that depend on the sole's thickness."""
-    yield _laid_down("base", base.base(design), art.SKIN, anatomy.PAINT["base"])
+    yield _laid_down("base", base.base(design), anatomy.PAINT["base"])
     # The gem prints on its wider end.
-    yield _laid_down("gem", base.gem(design), art.WING, turn_deg=0 if design.variant.bias else 180)
+    yield _laid_down("gem", base.gem(design), turn_deg=0 if design.variant.bias else 180)
 
 
 def printed_parts(design: Design) -> Iterator[Printed]:
@@ -57,27 +68,25 @@ def printed_parts(design: Design) -> Iterator[Printed]:
     yield from stand(design)
     head = solidify(anatomy.HEAD, (-1, -27, HEAD_Z), (55, 27, 85), 0.3)
     for name, solid in zip(PART_NAMES[2:5], torso.belly_back_and_hatch(design, head), strict=True):
-        yield _laid_down(name, solid, art.SKIN, paint["torso"])
-    yield _laid_down("head", head - _throat(design.glue_mm), art.SKIN, paint["head"])
+        yield _laid_down(name, solid, paint["torso"])
+    yield _laid_down("head", head - _throat(design.glue_mm), paint["head"])
     axis_z = keys.FLAME_ROOT.bounds()[2]
-    yield Printed("flame", _flame(design.play_mm, axis_z), MOUTH @ pose((0, 0, -axis_z)), CLEAR)
+    yield Printed("flame", _flame(design.play_mm, axis_z), MOUTH @ pose((0, 0, -axis_z)))
     for name, (lying, placed) in wing.wings().items():
-        yield Printed(name, lying, placed, art.WING, wing.PAINT)
+        yield Printed(name, lying, placed, wing.PAINT)
 
 
-def _laid_down(
-    name: str, solid: Manifold, colour: str, paint: Paint = (), turn_deg: float = 0
-) -> Printed:
+def _laid_down(name: str, solid: Manifold, paint: Paint = (), turn_deg: float = 0) -> Printed:
     turned = solid.rotate((turn_deg, 0, 0))
     foot_z = turned.bounding_box()[2]
     placed = pose(turn_deg=(-turn_deg, 0, 0)) @ pose((0, 0, foot_z))
-    return Printed(name, turned.translate((0, 0, -foot_z)), placed, colour, paint)
+    return Printed(name, turned.translate((0, 0, -foot_z)), placed, paint)
 
 
 def _throat(glue_mm: float) -> Manifold:
     """The LEDs pass through it, wires and all, from the neck out of the mouth."""
     socket = prism(keys.widened(keys.NECK, glue_mm), (0, MOUTH_Z + 3.5), places.NECK_XY)
-    passage = keys.chamfered(7, 11.4, 1.4)
+    passage = keys.chamfered(8, 12, 1.4).translate((0.5, 0))  # the LEDs' legs slope down into it
     level = forwards(prism(passage, (places.NECK_XY[0], MOUTH_X + 1.5)), (0, 0, MOUTH_Z))
     root = keys.widened(keys.FLAME_ROOT, glue_mm)
     lips = (prism(root, (4.9, 5)) + prism(keys.widened(root, 4), (9, 10))).hull()

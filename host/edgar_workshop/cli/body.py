@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from edgar_hardware.variants import DEFAULT_VARIANT
 from edgar_host.cli.options import AsJson, Variant
 from edgar_workshop.stack import SOLE_MM
 
@@ -37,7 +38,7 @@ def command(
     from edgar_host.cli.progress import with_progress
 
     with prefix_errors("--variant"):
-        variant = variant_named(variant_name)
+        variant = variant_named(variant_name or DEFAULT_VARIANT.name)
     least, most = CLEARANCE_RANGE_MM
     if not least <= clearance_mm <= most:
         raise InputError(

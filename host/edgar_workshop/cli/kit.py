@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from edgar_hardware.variants import DEFAULT_VARIANT
 from edgar_host.cli.options import CaveFile, Variant
 
 PaperName = Annotated[
@@ -37,7 +38,7 @@ def command(
     with prefix_errors("--paper"):
         paper = PAPERS[match_name("paper", paper_name, PAPERS)]
     with prefix_errors("--variant"):
-        variant = variant_named(variant_name)
+        variant = variant_named(variant_name or DEFAULT_VARIANT.name)
     cave = load_playable_cave(cave_file)
     refuse_overlap([output], [cave_file] if cave_file else [])
     with replacing(output) as scratch:

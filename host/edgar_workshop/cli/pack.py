@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from edgar_host.cli.options import RoarFile, Runtime, Variant, given_roar
+from edgar_hardware.variants import DEFAULT_VARIANT
+from edgar_host.cli.options import RoarFile, Runtime, Variant, own_clips
 from edgar_workshop.cli.kit import PaperName
 
 
@@ -14,7 +15,7 @@ def command(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The zip file to write.")
     ],
-    variant_name: Variant = "wide",
+    variant_name: Variant = DEFAULT_VARIANT.name,
     language_name: Annotated[
         str, typer.Option("--language", metavar="en|de", help="Of the guide and the cards.")
     ] = "en",
@@ -38,7 +39,7 @@ def command(
     with prefix_errors("--paper"):
         paper = replace(PAPERS[match_name("paper", paper_name, PAPERS)], language=language)
     refuse_overlap([output], [*filter(None, [named_runtime(runtime), roar_file])])
-    roar = given_roar(roar_file)
+    clips = own_clips(roar_file)
 
     with replacing(output) as scratch:
         from edgar_workshop.body.design import Design
@@ -46,7 +47,7 @@ def command(
         from edgar_workshop.body.printed import PART_NAMES, printed_parts
         from edgar_workshop.pack.contents import GUIDE, contents, image, zipped
 
-        uf2, design = image(load_runtime(runtime), variant, roar), Design(variant)
+        uf2, design = image(load_runtime(runtime), variant, clips), Design(variant)
         parts = with_progress(printed_parts(design), len(PART_NAMES), "Sculpting")
         files = contents(uf2, Figure.of(design, parts), paper)
         scratch.write_bytes(zipped(with_progress(files, None, "Drawing")))

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from edgar_hardware.variants import REFERENCE, Variant
+from edgar_hardware.variants import Variant
 from edgar_sim.cave.layout import Cave
 from edgar_workshop.art.gems import colour_warnings
 from edgar_workshop.kit.paper.fonts import STAND_IN, can_print
 from edgar_workshop.kit.paper.page import Page, Paper
 from edgar_workshop.kit.parts.board import board_pages
-from edgar_workshop.kit.parts.electronics import solder_page
 from edgar_workshop.kit.parts.figure import body_page, tower_page
 from edgar_workshop.kit.parts.layers import (
     cover_pages,
@@ -24,7 +23,7 @@ from edgar_workshop.language import Language
 from edgar_workshop.stack import Stack
 
 
-def kit_pages(cave: Cave, paper: Paper, variant: Variant = REFERENCE) -> list[Page]:
+def kit_pages(cave: Cave, paper: Paper, variant: Variant) -> list[Page]:
     german = replace(paper, language=Language.GERMAN)
     paper_figure = [
         Part("Edgar's base and tower", "paper, paper figure only", [tower_page(paper)]),
@@ -35,22 +34,25 @@ def kit_pages(cave: Cave, paper: Paper, variant: Variant = REFERENCE) -> list[Pa
         Part("Plates, with the discs", "paper", [*plate_pages(cave, paper, variant)]),
         Part("Covers for the plates", "paper", [*cover_pages(cave, paper, variant)]),
         Part("Tray", "paper", tray_pages(cave, paper, variant)),
-        Part("Solder joints and parts", "paper", [solder_page(variant, paper)]),
         *([] if variant.bias else paper_figure),  # card would not shut a magnet in
         Part("Die", "thin card", [die_page(paper)]),
-        Part("Rules and signals", "thin card", table_cards(cave, paper)),
-        Part("Regeln und Signale", "thin card, for German readers", table_cards(cave, german)),
+        Part("Rules and signals", "thin card", table_cards(cave, paper, variant)),
+        Part(
+            "Regeln und Signale",
+            "thin card, for German readers",
+            table_cards(cave, german, variant),
+        ),
         Part("Cards", "thin card, double-sided", [*card_pages(cave, paper)]),
     ]
     overview = overview_page(cave, paper, variant, parts)
     return [overview, *(page for part in parts for page in part.pages)]
 
 
-def table_cards(cave: Cave, paper: Paper) -> list[Page]:
-    return [rules_page(cave, paper), signals_page(paper)]
+def table_cards(cave: Cave, paper: Paper, variant: Variant) -> list[Page]:
+    return [rules_page(cave, paper, variant), signals_page(paper)]
 
 
-def kit_warnings(cave: Cave, variant: Variant = REFERENCE) -> list[str]:
+def kit_warnings(cave: Cave, variant: Variant) -> list[str]:
     """Warnings about what will not print as the cave's author meant it."""
     lettering = [
         f"the kit cannot print every letter of {name!r}, and shows {STAND_IN} for those; "

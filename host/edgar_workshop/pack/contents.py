@@ -1,14 +1,13 @@
 """The files of a pack, and the settings that its dragon starts with."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from edgar_hardware.boards import chosen_settings
+from edgar_hardware.choices import Choices
 from edgar_hardware.circuits.dragon import EXTRA_PINS
-from edgar_hardware.clips.own_roar import Roar
-from edgar_hardware.settings import check_settings, parse_assignments, stored_files
+from edgar_hardware.settings import parse_assignments
 from edgar_hardware.variants import Variant
 from edgar_host.device.image.combined import build_image
 from edgar_sim.cave.file import load_cave
@@ -22,18 +21,17 @@ from edgar_workshop.kit.parts.board import board_pages, shop_paper, whole_board_
 from edgar_workshop.kit.parts.pieces import card_pages
 from edgar_workshop.language import Language
 from edgar_workshop.pack.die import die
-from edgar_workshop.pack.facts import THIN_SOLE_MM, VOLUME, uf2_name
+from edgar_workshop.pack.facts import THIN_SOLE_MM, uf2_name
 from edgar_workshop.pack.guide import guide_pdf
 from edgar_workshop.pack.plates import Plates
 
 GUIDE = "START-HERE.pdf"
 
 
-def image(runtime: bytes, variant: Variant, roar: Roar | None = None) -> bytes:
+def image(runtime: bytes, variant: Variant, own_clips: Mapping[str, bytes] | None = None) -> bytes:
     """One UF2 serves with and without the optional step: its pins are otherwise left open."""
-    own = parse_assignments(["learn=1", "voice=clips", f"volume={VOLUME}"]) | EXTRA_PINS
-    settings = check_settings(chosen_settings(variant.name, None, own), None)
-    return build_image(runtime, stored_files(settings, own_clips=roar.files if roar else {}))
+    typed = parse_assignments(["voice=clips"]) | EXTRA_PINS
+    return build_image(runtime, Choices(variant.name, None, typed, own_clips or {}).files())
 
 
 def contents(uf2: bytes, figure: Figure, paper: Paper) -> Iterator[tuple[str, bytes]]:
@@ -53,7 +51,7 @@ def contents(uf2: bytes, figure: Figure, paper: Paper) -> Iterator[tuple[str, by
     documents = {
         "board": (board_pages(cave, paper, plates.stack), paper),
         "board-copy-shop": (whole_board_pages(cave, shop, plates.stack), shop),
-        "cards": ([*card_pages(cave, paper), *table_cards(cave, paper)], paper),
+        "cards": ([*card_pages(cave, paper), *table_cards(cave, paper, design.variant)], paper),
         "all-of-card": (kit_pages(cave, english, design.variant), english),
     }
     for name, (pages, sheet) in documents.items():

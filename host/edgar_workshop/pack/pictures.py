@@ -1,49 +1,66 @@
-"""The guide's pictures: renderings of the solids, and two drawings."""
+"""The guide's pictures: renderings of the solids, and drawings."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from PIL import Image
 
+from edgar_hardware.circuits.dragon import dragon_netlist
 from edgar_sim.cave.layout import START, Cave
 from edgar_workshop.art.board import draw_board, on_drawing
 from edgar_workshop.art.dragon import SKIN, WING
-from edgar_workshop.art.shapes import Path, oval, traced
+from edgar_workshop.art.shapes import Drawing, Group, Path, oval
 from edgar_workshop.body.figure import Figure
 from edgar_workshop.body.pictures import (
     Words,
     controls_picture,
     fit_test_picture,
-    pico_picture,
+    painted_things,
+    sensor_picture,
     sheet,
     step_pictures,
     things,
 )
 from edgar_workshop.body.render import Camera, Thing, render
 from edgar_workshop.body.solids import post
-from edgar_workshop.kit.paper.inks import INK, WHITE
-from edgar_workshop.kit.paper.items import Box, Item, Placed, Text, cut, line, picture
+from edgar_workshop.kit.paper.inks import WHITE
+from edgar_workshop.kit.paper.items import line
+from edgar_workshop.pack.circuit.schematic import Schematic
+from edgar_workshop.pack.circuit.steps import step_drawing
+from edgar_workshop.pack.circuit.wiring import extras_wiring, wiring
 from edgar_workshop.pack.die import die
+from edgar_workshop.pack.facts import solderings
 from edgar_workshop.pack.plates import Plates
 
-Picture = Image.Image | tuple[float, Placed]  # a drawing has its height in mm, around the origin
+Picture = Image.Image | Drawing | Schematic
 
-_PLATE, _DISC, _METAL, _ROUTE = "#8f7fba", "#4a4856", "#8d8f9b", "#e0102c"
+_PLATE, _DISC, _ROUTE = "#8f7fba", "#4a4856", "#e0102c"
+_LESSON_SCALE = 0.27
 LESSON = (START, "B4", "B3", "C2", "D2", "E3", START)  # meets a magnet however the plates lie
 
 
-def pictures(figure: Figure, plates: Plates, say: Words) -> Iterator[tuple[str, Picture]]:
-    painted = things(figure) | {p.name: Thing(p.solid, p.colour, p.paint) for p in figure.printed}
-    yield "edgar", render([*painted.values()], Camera(-58, 14, (14, 0, 41), 150, (640, 440)))
+def drawings(plates: Plates, say: Words = str) -> Iterator[tuple[str, Drawing | Schematic]]:
+    for step, soldering in solderings(plates.variant).items():
+        yield f"solder-{step}", step_drawing(soldering, step, say)
+    yield "wiring", wiring(dragon_netlist(plates.variant.sensor), say)
+    yield "extras", extras_wiring(say)
+    yield "lesson", _lesson(plates.cave)
+
+
+def renderings(
+    figure: Figure, plates: Plates, say: Words = str
+) -> Iterator[tuple[str, Image.Image]]:
+    plain, painted = [*things(figure).values()], [*painted_things(figure).values()]
+    front = Camera(-58, 14, (14, 0, 41), 142, (520, 400))
+    painted_front = render(painted, front)
+    yield "printed-and-painted", sheet([render(plain, front), painted_front], 2)
+    yield "painted", sheet([painted_front, render(painted, replace(front, turn_deg=115))], 2)
     yield "controls", controls_picture(figure, say)
-    yield "fit test", fit_test_picture(figure.design, say)
-    yield "table", _table(plates)
-    yield "legs", (40, _legs(say))
-    yield "pico", pico_picture(figure)
-    yield "pico extras", pico_picture(Figure.of(figure.design, figure.printed, extras=True))
-    yield "lesson", (0.27 * plates.cave.size_mm, _lesson(plates.cave))
+    yield "fit-test", fit_test_picture(figure.design, say)
+    yield "sensor", sensor_picture(figure, say)
+    yield "plates", _table(plates)
     for step, rendering in step_pictures(figure, say):
-        yield f"step {step}", rendering
+        yield f"step-{step}", rendering
 
 
 def _table(plates: Plates) -> Image.Image:
@@ -71,39 +88,12 @@ def _table(plates: Plates) -> Image.Image:
     return sheet([render(apart, camera), render(laid, replace(camera, span_mm=460))], 2)
 
 
-def _legs(say: Words) -> Placed:
-    """Which leg is which, on the three parts that must not be turned round."""
-
-    def leg(x: float, length: float, name: str) -> list[Item]:
-        wire = Path(line((x / 2, -4), (x, 2), (x, length)), None, _METAL, 0.8)
-        return [wire, Text(name, (x, length + 3))]
-
-    sensor = [
-        *(i for x, name in ((-9, "VCC"), (0, "GND"), (9, "OUT")) for i in leg(x, 12, name)),
-        cut(Box.around((0, -8), 24, 12).outline, INK),
-        Text(say("marked face"), (0, -8), colour=WHITE),
-    ]
-    led = [
-        *leg(-8, 12, f"{say('anode')}: {say('long leg')}"),
-        *leg(8, 5, say("cathode")),
-        cut(traced("M -6 -3 L -6 -9 C -6 -16 6 -16 6 -9 L 6 -3 Z"), "#ff8a7a"),
-    ]
-    diode = [
-        Path(line((-20, -4), (20, -4)), None, _METAL, 0.8),
-        cut(Box.around((0, -4), 18, 8).outline, INK),
-        cut(Box.around((6, -4), 2.5, 8).outline, WHITE),
-        Text(say("anode"), (-15, 4)),
-        Text(f"{say('cathode')}: {say('band')}", (14, 4)),
-    ]
-    parts = (("U1", -60, sensor), ("D2", -2, led), ("D1", 54, diode))
-    return Placed([Placed([*p, Text(ref, (0, -18), bold=True)], (x, 0)) for ref, x, p in parts])
-
-
-def _lesson(cave: Cave) -> Placed:
+def _lesson(cave: Cave) -> Drawing:
     route = line(*(on_drawing(cave.fields[name].at_mm) for name in LESSON))
     marks = [
         Path(outline, None, ink, mm)
         for ink, mm in ((WHITE, 7), (_ROUTE, 4))
         for outline in (route, oval((0, 0), 19))
     ]
-    return Placed([picture(draw_board(cave, "light"), (0, 0)), *marks], scale=0.27)
+    side_mm, board = _LESSON_SCALE * cave.size_mm, draw_board(cave, "light")
+    return Drawing(side_mm, side_mm, (Group((*board.shapes, *marks), scale=_LESSON_SCALE),))

@@ -9,7 +9,7 @@ from manifold3d import CrossSection, Manifold
 from edgar_hardware.variants import Variant
 from edgar_sim.cave.layout import Cave
 from edgar_workshop.body.keys import widened
-from edgar_workshop.body.solids import SKY, box, post, prism, union
+from edgar_workshop.body.solids import SKY, around, box, post, prism, union
 from edgar_workshop.kit.measures import TRAY_CLEARANCE_MM, TRAY_WALL_MM, pocket_mm
 from edgar_workshop.stack import Stack
 
@@ -52,6 +52,25 @@ class Plates:
                 yield f"plate-{number}{letter}", self._half(number, name, sign).rotate((0, 180, 0))
         yield "caps", self._caps()
         yield "tray-quarter", self._tray_quarter()
+        yield "fit-test", self._fit_test()
+
+    def _fit_test(self) -> Manifold:
+        """A cap, and cuts from a real plate: a pocket, a dovetail and its socket."""
+        name, spots = next(iter(self.cave.plates.items()))
+        half, joint_x = self._half(0, name, 1), self.cave.size_mm / 2 * 0.3
+        pocket = next(at for at in spots if at[1] > 0)
+        cuts = (
+            post(pocket, pocket_mm(self.variant) / 2 + _LEDGE_MM + 2, (-SKY, SKY)),
+            box(around(joint_x, 16), (-12, 5), (-SKY, SKY)),
+            box(around(-joint_x, 16), (0, 13), (-SKY, SKY)),
+        )
+        pieces = [(half ^ cut).rotate((0, 180, 0)) for cut in cuts]
+        row, x = [], 0.0
+        for piece in (self._caps().decompose()[0], *pieces):
+            left, near, _, right, _, _ = piece.bounding_box()
+            row.append(piece.translate((x - left, -near, 0)))
+            x += right - left + 3
+        return union(row)
 
     def _half(self, number: int, name: str, sign: int) -> Manifold:
         """With its top at z = 0 and its joint along the x axis; `sign` -1 turns the near half.

@@ -28,7 +28,8 @@ def dragon_netlist(
         Part(
             "A1", "pico", "Raspberry Pi Pico", pico_pins,
             buy="Raspberry Pi Pico, without headers", order="Raspberry Pi SC0915",
-            note="Not a Pico 2. A Pico W plays, but its fit in the figure is not checked",
+            note="Not a Pico 2. A Pico W serves the variants wide, reference and ss49e, but not "
+            "steel. It gives no green light, and its fit in the figure is not checked",
         ),
         Part(
             "U1", "hall", sensor.name, {"VCC": "VCC", "GND": "AGND", "OUT": "OUT"},
@@ -43,7 +44,7 @@ def dragon_netlist(
         Part(
             "D2", "led", "red LED", {"anode": "LED", "cathode": GROUND},
             buy="Clear red LED, 5 mm", order="Cree C503B-RCN-CW0Z0AA1", pitch_mm=2.54,
-            least_mcd=3000, note="For the paper figure, take a diffused one",
+            least_mcd=3000,
         ),
         Part(
             "BZ1", "piezo", "piezo", {"1": "PIEZO", "2": GROUND}, 20e-9,
@@ -56,14 +57,12 @@ def dragon_netlist(
         resistor("R4", 470, "SOUND", "PIEZO"),
         capacitor("C2", 100e-9, "VCC", "AGND", "At the sensor's legs, as its data sheet asks"),
         Part(
-            "S1", "switch", "on/off", {"1": "CELLS", "2": "SWITCHED"},
+            "S1", "switch", "switch", {"1": "CELLS", "2": "SWITCHED"},
             buy="Slide switch with a 4 mm handle", order="SS12D00G4", pitch_mm=2.5,
-            note="Leg 1 is the middle one, and leg 2 either outer one",
         ),
         Part(
             "BT1", "battery", "2×AAA", {"plus": "CELLS", "minus": GROUND}, 3,
             buy="Open 2×AAA holder with wires, and two alkaline cells", order="Keystone 2469",
-            note="For the paper figure, take one with a screwed lid",
         ),
     )  # fmt: skip
     return Netlist(parts)

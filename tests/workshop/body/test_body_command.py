@@ -1,19 +1,22 @@
 """`edgar body`, and the figures that the manual quotes from it."""
 
+import json
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from edgar_host.cli.app import build_app
 from edgar_workshop.body import sizes
 from edgar_workshop.body.figure import STEPS
 from edgar_workshop.body.pictures import step_pictures
 from edgar_workshop.body.printed import PART_NAMES
 from tests.released.frozen import assert_keeps_keys, frozen
 from tests.support.bodies import exported, figure
-from tests.support.cli import edgar, edgar_json
+from tests.support.cli import edgar
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("body")]
 
@@ -37,7 +40,9 @@ def test_each_step_has_a_picture_in_the_readers_words_and_shows_the_wires():
 
 def test_the_command_writes_these_files_and_the_figures(tmp_path):
     folder = tmp_path / "new/folder"
-    (said,) = edgar_json("body", "-o", folder, "--variant", "Steel", "--sole-mm", "0.4")
+    arguments = ["body", "-o", str(folder), "--variant", "Steel", "--sole-mm", "0.4", "--json"]
+    # In this process, which has sculpted him already.
+    said = json.loads(CliRunner().invoke(build_app(), arguments, catch_exceptions=False).stdout)
     assert_keeps_keys(frozen("c97c18b", "outputs")["body -o body"], said)
     written = {path.name: path.read_bytes() for path in folder.iterdir()}
     assert sorted(written) == sorted(said["files"])

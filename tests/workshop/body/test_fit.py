@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from manifold3d import Manifold
 
-from edgar_hardware.circuits.soldering import Soldering
 from edgar_workshop.body import places, sizes, wires
-from edgar_workshop.body.bought import cell, usb_plug
+from edgar_workshop.body.bought import NAMES, cell, usb_plug
 from edgar_workshop.body.figure import STEPS
 from edgar_workshop.body.solids import around, box, cable, post
 from edgar_workshop.stack import HALL_DEPTH_MM, Stack
@@ -74,35 +73,16 @@ def test_a_lid_over_a_pocket_leaves_no_way_in():
 @either_sound
 def test_each_wire_runs_between_its_joints_parts_with_2_cm_to_spare(build, extras):
     whole = figure(build, extras)
-    solid_of = {
-        "A1": "Pico", "U1": "sensor", "D2": "LED", "D3": "amber LED", "BZ1": "piezo",
-        "S1": "switch", "A3": "amplifier", "LS1": "speaker",
-    }  # fmt: skip
-    soldering, ways = Soldering(whole.netlist), wires.ways(whole.design)
+    soldering, ways = whole.soldering, wires.ways(whole.design, whole.soldering)
     for wire in soldering.wires:
         way = np.array(ways[wire.name])
         assert np.linalg.norm(np.diff(way, axis=0), axis=1).sum() + 20 <= 10 * wire.length_cm, wire
         ends = cable(0.1, way[0], way[0]) + cable(0.1, way[-1], way[-1])
         for ref, pin in (joint.pins[0] for joint in soldering.joints if wire in joint.wires):
-            part = whole.solids[solid_of.get(ref, "resistors")]
+            part = whole.solids[NAMES.get(ref, "resistors")]
             if ref == "A1":
                 part = part ^ post(places.pico_pad(int(pin)), 1, (0, 99))
             assert ends.min_gap(part, 9) < 1.5, (wire, ref, pin)
-
-
-@every_build
-def test_sensor_and_led_pass_through_with_their_wires_on(build):
-    """So that no joint is made twice. C2 is as wide as the sensor, and thicker."""
-    whole = figure(build)
-    led_way = [(15, 0, places.BACK_Z), *((*places.NECK_XY, z) for z in (36, places.MOUTH_Z))]
-    led = cable(
-        sizes.LED.width_mm / 2, *led_way, *((places.MOUTH @ (x, 0, 0, 1))[:3] for x in (0, 20))
-    )
-    assert [name for name in ("back", "head") if check.touches(led, whole.solids[name])] == []
-    gem, size = whole.solids["gem"], sizes.CAPACITOR
-    for z in np.arange(gem.bounding_box()[2] + 0.1, places.FLOOR_Z, 0.5):
-        shaft = gem.slice(z).hull() - gem.slice(z)
-        assert not shaft.offset(-size.length_mm / 2 + 0.1).is_empty(), z
 
 
 @every_build
@@ -213,7 +193,7 @@ def measured_gap_mm(whole):
 def test_the_sensor_rides_at_the_variants_gap_and_20_mm_from_the_cells(build):
     whole = figure(build)
     assert measured_gap_mm(whole) == whole.summary()["gap_mm"] == whole.design.variant.gap_mm
-    case = whole.solids["sensor"] ^ box((-2, 2), (-3, 3), (0, 5))
+    case = whole.solids["sensor"] ^ box((-2, 2), (-3, 3), (0, 3))
     assert case.min_gap(whole.solids["base"], 1) < 0.01
     assert case.min_gap(whole.solids["holder"], 50) > 20
 

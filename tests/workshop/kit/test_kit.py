@@ -9,18 +9,19 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from edgar_hardware.circuits.dragon import DRAGON
-from edgar_hardware.circuits.soldering import Soldering
+from edgar_hardware.variants import DEFAULT_VARIANT
 from edgar_sim.cave.layout import SIDES
 from edgar_workshop.art import shapes
 from edgar_workshop.art.board import FIELD_RADIUS_MM, draw_board, drawn_scale
 from edgar_workshop.art.dragon import draw_edgar
 from edgar_workshop.art.gems import gems_for
 from edgar_workshop.art.pieces import CARD_HEIGHT_MM, CARD_WIDTH_MM, DIE_MM
+from edgar_workshop.guide.text import safety_notes
 from edgar_workshop.kit.paper.items import Box, Placed
 from edgar_workshop.kit.paper.page import PAPERS, Page
 from edgar_workshop.kit.paper.pdf import to_pdf
 from edgar_workshop.kit.paper.tiles import tiled
+from edgar_workshop.language import Language
 from tests.support.cli import edgar
 from tests.support.kits import BUILT_IN, CAVES, USUAL, printout
 from tests.support.printed import MM_PER_POINT, Printout, outlines, words
@@ -47,7 +48,7 @@ def assert_same_places(measured, expected):
 
 
 def printed_magnets(kit, cave):
-    return {name: kit.joined(f"Plate {n}").discs(20) for n, name in enumerate(cave.plates, 1)}
+    return {name: kit.joined(f"Plate {n}").discs(25) for n, name in enumerate(cave.plates, 1)}
 
 
 @every_kit
@@ -58,8 +59,8 @@ def test_magnets_and_their_pockets_are_where_the_cave_says(cave_name, paper):
         assert (plate.width, plate.height) == pytest.approx(
             (cave.size_mm / 2, cave.size_mm), abs=0.1
         )
-        assert_same_places(plate.discs(20), spots)
-        pockets = {(round(o.x, 1), round(-o.y, 1)) for o in plate.outlines if o.measures(20.5)}
+        assert_same_places(plate.discs(25), spots)
+        pockets = {(round(o.x, 1), round(-o.y, 1)) for o in plate.outlines if o.measures(25.5)}
         assert_same_places(pockets, spots)
 
 
@@ -84,12 +85,12 @@ def test_the_measured_magnets_are_really_in_sight():
     seen = 0
     for page in printout(*USUAL).sheets("Plate 1") + printout(*USUAL).sheets("Plate 2"):
         image = pixels(page, 2)
-        discs = [outline for outline in outlines(page) if outline.round and outline.measures(20)]
+        discs = [outline for outline in outlines(page) if outline.round and outline.measures(25)]
         tint = [round(channel * 255) for channel in discs[0].fill]
         rows, columns = np.nonzero((image == tint).all(axis=2))
         inked = np.column_stack([columns + 0.5, rows + 0.5]) / 2
         for disc in discs:
-            near = inked[np.hypot(*(inked - disc.at).T) < 12]
+            near = inked[np.hypot(*(inked - disc.at).T) < 14]
             assert math.dist(near.mean(axis=0), disc.at) <= TOLERANCE_MM
             seen += 1
     assert seen == 8
@@ -239,29 +240,36 @@ def test_the_paper_figure_holds_pico_and_cells_and_covers_no_other_field():
     assert all(label in words(page) for label in ("USB", "BOOTSEL", "switch", "OUTGNDVCC"))
 
 
-def test_the_solder_page_has_every_joint_and_the_order_codes():
-    text, soldering = words(printout(*USUAL).page("Solder joints")), Soldering(DRAGON)
-    for joint in soldering.joints:
-        assert "".join(soldering.in_words(joint)).replace(" ", "") in text
-    assert "DRV5055A2QLPG" in text
+def test_the_first_page_and_the_rules_quote_the_guides_safety_notes():
+    kit = printout(*USUAL)
+    pages = {
+        "en": [kit.pdf.pages[0], kit.page("How to play")],
+        "de": [kit.page("So wird gespielt")],
+    }
+    for language, quoting in pages.items():
+        notes = safety_notes(DEFAULT_VARIANT, Language(language))
+        assert len(notes) == 3
+        assert all(note.replace(" ", "") in words(page) for note in notes for page in quoting)
 
 
 @pytest.mark.parametrize(
     ("variant", "disc_mm", "said", "has_paper_figure"),
     [
-        ("wide", 25, ["25×3mmferritemagnets", "DRV5055A2", "rides5mm", "1mmlid"], True),
-        ("steel", 15, ["15×0.5mmsteeldiscs", "DRV5055A3", "N42", "rides3mm", "nolid"], False),
+        ("wide", 25, ["25×3mmferritemagnets", "rides5mm", "1mmlid"], True),
+        ("steel", 15, ["15×0.5mmsteeldiscs", "pacemakers", "rides3mm", "nolid"], False),
     ],
 )
-def test_a_variant_has_its_own_pockets_parts_and_texts(
+def test_a_variant_has_its_own_pockets_and_texts(
     tmp_path, variant, disc_mm, said, has_paper_figure
 ):
-    edgar("kit", "-o", tmp_path / "kit.pdf", "--variant", variant)
-    kit = Printout((tmp_path / "kit.pdf").read_bytes())
+    kit = printout(*USUAL)  # which is the default, wide
+    if variant != "wide":
+        edgar("kit", "-o", tmp_path / "kit.pdf", "--variant", variant)
+        kit = Printout((tmp_path / "kit.pdf").read_bytes())
     plate = kit.joined("Plate 1")
     pockets = {(round(o.x, 1), round(-o.y, 1)) for o in plate.outlines if o.measures(disc_mm + 0.5)}
     assert_same_places(pockets, next(iter(BUILT_IN.plates.values())))
-    pages = [kit.pdf.pages[0], kit.page("Solder joints"), *kit.sheets("Cover 1")]
+    pages = [kit.pdf.pages[0], *kit.sheets("Cover 1")]
     text = "".join(map(words, pages))
     assert [phrase for phrase in said if phrase not in text] == []
     assert ("Edgar's body" in kit.titles) == has_paper_figure

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from edgar_hardware.variants import DEFAULT_VARIANT
 from edgar_sim.cave.file import BUILT_IN_CAVE
 from edgar_workshop.kit.document import kit_pages, kit_warnings
 from edgar_workshop.kit.paper.page import PAPERS
@@ -24,15 +25,15 @@ def test_names_are_printed_as_they_are_or_else_reported():
 
 
 def test_a_magnet_that_cannot_be_sealed_in_is_reported():
-    cave = replace(BUILT_IN, plates={"sun": ((0, 140),), "moon": ((58, 0), (-60, 0))})
-    first, second = kit_warnings(cave)
+    cave = replace(BUILT_IN, plates={"sun": ((0, 140),), "moon": ((56, 0), (-60, 0))})
+    first, second = kit_warnings(cave, DEFAULT_VARIANT)
     assert "[0, 140] of plate 'sun' is 4 mm from the edge" in first
     assert "[-60, 0] of plate 'moon' is 12 mm from the edge" in second
 
 
 def test_another_process_gives_the_same_bytes():
     written, result = run_kit(*USUAL)
-    pages = kit_pages(BUILT_IN, PAPERS["a4"])
+    pages = kit_pages(BUILT_IN, PAPERS["a4"], DEFAULT_VARIANT)
     assert written == to_pdf(BUILT_IN.name, pages, PAPERS["a4"])
     assert f"{len(pages)} pages of A4" in result.stdout
     assert result.stderr == ""

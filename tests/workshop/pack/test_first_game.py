@@ -43,7 +43,11 @@ def test_he_is_copied_taught_and_plays(variant):
         pico.set_input(18, True)  # a piezo lets the pull-up charge it
         pico.copy_uf2(image(runtime_bytes(), VARIANTS[variant]))
         pico.power_off()
-        expected = {"variant": VARIANTS[variant].number, "learn": 1, "voice": 1, "volume": 40}
+        expected = {
+            "variant": VARIANTS[variant].number,
+            "learn": int(variant == "steel"),
+            "voice": 1,
+        }
         assert stored(dragon).items() >= expected.items()
         dragon.switch_on()
         teach(dragon)

@@ -2,7 +2,7 @@
 
 import re
 from io import BytesIO
-from pathlib import Path
+from itertools import pairwise
 from zipfile import ZipFile
 
 import pdfplumber
@@ -13,10 +13,9 @@ from edgar_hardware.variants import VARIANTS
 from edgar_sim.cave.file import load_cave
 from edgar_workshop.body.figure import STEPS
 from edgar_workshop.cli import pack
+from edgar_workshop.guide.glossary import translator
 from edgar_workshop.language import Language
 from edgar_workshop.pack import facts
-from edgar_workshop.pack.glossary import translator
-from edgar_workshop.pack.guide import blocks
 from edgar_workshop.pack.pictures import LESSON
 from edgar_workshop.pack.plates import Plates
 from tests.support.bodies import exported
@@ -25,13 +24,12 @@ from tests.support.printed import MM_PER_POINT, Printout, words
 from tests.support.runtime import runtime_path
 from tests.support.tiers import sample
 
-ROOT = Path(__file__).parents[3]
 CAVE = load_cave()
 PACKS = [(variant, language) for variant in ("wide", "steel") for language in ("en", "de")]
 
 
 def text_of(variant, language="en"):
-    return blocks(Plates(CAVE, VARIANTS[variant]), Language(language))
+    return facts.guide_text(Plates(CAVE, VARIANTS[variant]), Language(language))
 
 
 @pytest.mark.slow
@@ -59,6 +57,9 @@ def test_the_zip_holds_all_that_its_guide_names(tmp_path, monkeypatch, variant, 
     assert sum(len(page.images) for page in pages) > len(STEPS)
     for page in pages:
         assert all(15 < o["x0"] * MM_PER_POINT < o["x1"] * MM_PER_POINT < 195 for o in page.chars)
+    lesson = [block for block in text_of(variant, language) if re.match(r"\d\. ", block)][-4:]
+    starts = [re.sub(r"[\s*]", "", step)[2:20] for step in lesson]
+    assert any(all(start in words(page) for start in starts) for page in pages)  # on one page
     last = {"en": "Edgar's signals", "de": "Edgars Signale"}[language]
     assert Printout(files["paper/cards.pdf"]).titles[-1] == last
 
@@ -66,14 +67,14 @@ def test_the_zip_holds_all_that_its_guide_names(tmp_path, monkeypatch, variant, 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_both_languages_have_the_same_blocks_files_and_figures(variant):
     def skeleton(block):
-        figures = re.findall(r"`.*?`|\d+(?:[.,]\d+)?", block)
-        mark = re.match(r"#+|- |!\[.*|", block)[0]
+        figures = re.findall(r"`.*?`|\]\(.*\)|\*\*|\d+(?:[.,]\d+)?", block)
+        mark = re.match(r"#+|- |\|.*|", block)[0]
         return mark, sorted(figure.replace(",", ".") for figure in figures)
 
     for english, german in zip(text_of(variant), text_of(variant, "de"), strict=True):
         assert skeleton(english) == skeleton(german), english
         assert "edgar " not in english  # no command
-    assert facts.tables(VARIANTS[variant], [], Language.GERMAN)["joints"][1][2].count("Draht") == 1
+    assert "Draht" in facts.tables(VARIANTS[variant], Language.GERMAN)["joints sensor"][1][2]
     assert translator(Language.GERMAN)("magnet") == "Magnet"
 
 
@@ -82,16 +83,18 @@ def test_a_name_that_the_glossary_lacks_is_not_left_in_english():
         translator(Language.GERMAN)("tail light")
 
 
-def test_safety_soldering_and_assembly_are_the_manuals():
-    manual = " ".join((ROOT / "docs/build/README.md").read_text("utf-8").split())
-    shared, section = [], ""
-    for block in text_of("wide"):
-        section = block if block.startswith("## ") else section
-        if re.search("Safety|Solder|Assemble", section) and re.match(r"- |\d\. ", block):
-            shared.append(block)
-    assert len(shared) == 5 + 3 + len(STEPS)
-    assert [block for block in shared if block not in manual] == []
-    assert f"edgar flash --variant wide volume={facts.VOLUME}" in manual
+@pytest.mark.parametrize("variant", ["wide", "steel"])
+def test_the_guide_tries_each_part_and_checks_for_a_short_before_cells_print_or_glue(variant):
+    text = text_of(variant)
+
+    def first(words):
+        return next(n for n, block in enumerate(text) if words in block)
+
+    tables = [first(f"|joints {step}|") for step in ("sensor", "flame", "piezo", "cells")]
+    later = [first(words) for words in ("multimeter to", "put the cells in,", "fit-test.stl")]
+    assert tables + later == sorted(tables + later)
+    for start, end in pairwise([*tables, later[-1]]):
+        assert any(block.startswith("**What must happen:**") for block in text[start:end])
 
 
 def test_the_guide_for_steel_begins_with_the_trial():

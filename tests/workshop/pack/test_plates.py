@@ -37,6 +37,11 @@ def size(solid):
     return np.diff(np.reshape(solid.bounding_box(), (2, 3)), axis=0)[0]
 
 
+def middle(solid):
+    """Of its foot."""
+    return np.reshape(solid.bounding_box(), (2, 3)).mean(axis=0) * (1, 1, 0)
+
+
 def assert_keyed(a, b, apart):
     assert check.collisions({"a": a, "b": b}) == []
     assert (a ^ b.translate(apart)).volume() > 1
@@ -106,3 +111,17 @@ def test_the_die_has_the_games_faces_and_is_balanced():
     mesh = stl(export.stl(cube))
     assert check.is_closed(mesh)
     assert math.hypot(*mesh.center_mass) < 0.05
+
+
+@both
+def test_the_test_print_has_a_pocket_its_cap_and_a_dovetail_that_joins(variant):
+    in_a_row = sorted(pieces(variant)["fit-test"].decompose(), key=lambda s: s.bounding_box()[0])
+    cap, pocket, tenon, socket = (solid.translate(-middle(solid)) for solid in in_a_row)
+    plates, disc = Plates(CAVE, VARIANTS[variant]), VARIANTS[variant].disc
+    inside = post((0, 0), disc.diameter_mm / 2, (plates.top_mm, plates.top_mm + disc.height_mm))
+    closed = cap.translate((0, 0, plates.top_mm + plates.pocket_depth_mm))
+    assert check.collisions({"pocket": pocket, "disc": inside, "cap": closed}) == []
+    assert check.touches(pocket, closed.translate((0, 0, -0.1)))
+    edge_y = tenon.bounding_box()[4] - 5  # of the plate that it was cut from
+    joined = socket.rotate((0, 0, 180)).translate((0, edge_y - size(socket)[1] / 2, 0))
+    assert_keyed(tenon, joined, (0, -2, 0))

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from edgar_hardware.variants import Variant
-from edgar_workshop.art.shapes import Path
+from edgar_workshop.art.shapes import LEFT, RIGHT, Drawing, Path, Text
 from edgar_workshop.kit.measures import disc_name
 from edgar_workshop.kit.paper.inks import FAINT, INK, MAGNET, WHITE
-from edgar_workshop.kit.paper.items import LEFT, RIGHT, Box, Text, cut, line
+from edgar_workshop.kit.paper.items import Box, cut, line
 from edgar_workshop.stack import HALL_DEPTH_MM, Stack
 
 WIDTH_MM, HEIGHT_MM = 170, 80  # of the picture, whose centre is the origin
@@ -17,7 +17,7 @@ _SENSOR_MM = (4, 1.5)
 _CARD, _BOARD, _BASE, _SENSOR = "#d9d3c5", "#b3a5d9", "#bfeccd", "#77758a"
 
 
-def stack_picture(variant: Variant) -> list[Path | Text]:
+def stack_picture(variant: Variant) -> Drawing:
     stack, disc = Stack.of(variant), variant.disc
     layers = (*stack.below, *stack.gap_layers)
     tints = (_CARD, _CARD, _CARD, _CARD, WHITE, _BOARD, _BASE, None)
@@ -58,4 +58,4 @@ def stack_picture(variant: Variant) -> list[Path | Text]:
         Text(f"{stack.gap_mm:.1f}", (gap_x - 1.5, (y + _FACE_Y) / 2 + 2), align=RIGHT, bold=True),
         Text("Millimetres. Heights are exaggerated.", (_MIDDLE_X, 35.5), 2.6, colour=FAINT),
     ]
-    return [*paths, *texts]
+    return Drawing(WIDTH_MM, HEIGHT_MM, (*paths, *texts))

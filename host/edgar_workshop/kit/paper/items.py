@@ -1,21 +1,17 @@
 """What print needs beyond the art's shapes. Millimetres, x to the right and y down."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reportlab.lib.utils import simpleSplit
+from reportlab.platypus import Flowable
 
 from edgar_sim.cave.layout import Point
 from edgar_workshop.art.shapes import Drawing, Outline, Path, Shape, polygon
-from edgar_workshop.kit.paper.fonts import font_name
 from edgar_workshop.kit.paper.inks import GLUE, INK
 
 HAIRLINE_MM = 0.2
-LEADING = 1.35
-
-LEFT, CENTRE, RIGHT = 0, 0.5, 1
 
 
 class Box(NamedTuple):
@@ -51,16 +47,11 @@ class Box(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Text:
-    """One line, with `at_mm` at the height of its middle. It shrinks to fit `widest_mm`."""
+class Flowing:
+    """Text and tables that fill a box from its top, and shrink if they would overflow it."""
 
-    text: str
-    at_mm: Point
-    size_mm: float = 3
-    align: float = CENTRE
-    bold: bool = False
-    colour: str = INK
-    widest_mm: float = math.inf
+    story: Sequence[Flowable]
+    box: Box
 
 
 @dataclass(frozen=True)
@@ -82,7 +73,7 @@ class Placed:
     clip: Outline | None = None
 
 
-Item = Shape | Text | Fold | Placed
+Item = Shape | Flowing | Fold | Placed
 
 
 def picture(drawing: Drawing, at_mm: Point, scale: float = 1, turn_deg: float = 0) -> Placed:
@@ -109,17 +100,3 @@ def tab(a: Point, b: Point, depth_mm: float = 7) -> list[Item]:
     x, y = (b[0] - a[0]) * share, (b[1] - a[1]) * share
     rim = line(a, (a[0] + x + y, a[1] + y - x), (b[0] - x + y, b[1] - y - x), b)
     return [cut(rim, GLUE), Fold(line(a, b))]
-
-
-def prose(
-    paragraphs: Iterable[str], at_mm: Point, width_mm: float, size_mm: float = 3, gap_mm: float = 0
-) -> list[Text]:
-    """Wrapped lines from the top left corner `at_mm`. The last one tells how far down they go."""
-    x, y = at_mm
-    lines = []
-    for paragraph in paragraphs:
-        for words in simpleSplit(paragraph, font_name(), size_mm, width_mm):
-            lines.append(Text(words, (x, y + size_mm * LEADING / 2), size_mm, LEFT))
-            y += size_mm * LEADING
-        y += gap_mm
-    return lines

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from edgar_sim.cave.layout import Point
-from edgar_workshop.art.shapes import Outline
+from edgar_workshop.art.shapes import LEFT, RIGHT, Outline, Text
+from edgar_workshop.kit.paper.flow import paragraph
 from edgar_workshop.kit.paper.inks import FAINT
-from edgar_workshop.kit.paper.items import LEFT, RIGHT, Box, Item, Text, cut, line, prose
+from edgar_workshop.kit.paper.items import Box, Flowing, Item, cut, line
 from edgar_workshop.language import Language
 
 RULER_MM = 100
@@ -54,10 +55,11 @@ class Page:
     items: Sequence[Item]
 
 
-def notes(paper: Paper, paragraphs: Sequence[str], spare_mm: float = 0) -> list[Text]:
+def notes(paper: Paper, paragraphs: Sequence[str], spare_mm: float = 0) -> Flowing:
     """Instructions under the heading, leaving `spare_mm` free on the right."""
     area = paper.below(HEADING_MM)
-    return prose(paragraphs, area.at(0, 0), area.width - spare_mm, 3, gap_mm=0.8)
+    box = area._replace(width=area.width - spare_mm, height=NOTES_MM)
+    return Flowing([paragraph(words, 8.5) for words in paragraphs], box)
 
 
 def ruler(at_mm: Point) -> list[Item]:

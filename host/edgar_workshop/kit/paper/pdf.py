@@ -10,15 +10,15 @@ from reportlab.lib.units import mm
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
+from reportlab.platypus import Flowable, Frame, KeepInFrame
 
-from edgar_workshop.art.shapes import Group, Outline, Path
+from edgar_workshop.art.shapes import MIDDLE_ABOVE_BASELINE, Group, Outline, Path, Text
 from edgar_workshop.kit.paper.fonts import font_name, printable
-from edgar_workshop.kit.paper.items import Fold, Item, Placed, Text, cut
+from edgar_workshop.kit.paper.items import Flowing, Fold, Item, Placed, cut
 from edgar_workshop.kit.paper.page import Page, Paper, furnished
 
 _ROUND = 1
 _NON_ZERO: Final = 1
-_MIDDLE_ABOVE_BASELINE = 0.36  # of the font size
 
 
 def to_pdf(title: str, pages: Sequence[Page], paper: Paper) -> bytes:
@@ -42,15 +42,27 @@ def to_pdf(title: str, pages: Sequence[Page], paper: Paper) -> bytes:
         canvas.bookmarkPage(str(number))
         canvas.addOutlineEntry(page.title, str(number))
         canvas.transform(mm, 0, 0, -mm, 0, size[1])
-        canvas.setLineCap(_ROUND)
-        canvas.setLineJoin(_ROUND)
-        draw(canvas, furnished(page, paper, number, len(pages)))
+        _draw(canvas, furnished(page, paper, number, len(pages)))
         canvas.showPage()
     canvas.save()
     return file.getvalue()
 
 
-def draw(canvas: Canvas, items: Iterable[Item]) -> None:
+class Drawn(Flowable):
+    """Items that lie around the origin, as a picture within running text."""
+
+    def __init__(self, items: Sequence[Item], width_mm: float, height_mm: float) -> None:
+        super().__init__()
+        self._items, self.width, self.height = items, width_mm * mm, height_mm * mm
+
+    def draw(self) -> None:
+        self.canv.transform(mm, 0, 0, -mm, self.width / 2, self.height / 2)
+        _draw(self.canv, self._items)
+
+
+def _draw(canvas: Canvas, items: Iterable[Item]) -> None:
+    canvas.setLineCap(_ROUND)
+    canvas.setLineJoin(_ROUND)
     for item in items:
         canvas.saveState()
         match item:
@@ -61,15 +73,25 @@ def draw(canvas: Canvas, items: Iterable[Item]) -> None:
                 _paint(canvas, cut(item.outline))
             case Text():
                 _write(canvas, item)
+            case Flowing():
+                _flow(canvas, item)
             case Group():
                 _move(canvas, item)
-                draw(canvas, item.shapes)
+                _draw(canvas, item.shapes)
             case Placed():
                 _move(canvas, item)
                 if item.clip:
                     canvas.clipPath(_trace(item.clip), stroke=0, fillMode=_NON_ZERO)
-                draw(canvas, item.items)
+                _draw(canvas, item.items)
         canvas.restoreState()
+
+
+def _flow(canvas: Canvas, flowing: Flowing) -> None:
+    box = flowing.box
+    canvas.transform(1 / mm, 0, 0, -1 / mm, box.left, box.bottom)  # platypus counts points, upwards
+    width, height = box.width * mm, box.height * mm
+    shrunk = KeepInFrame(width, height, list(flowing.story), mode="shrink")
+    Frame(0, 0, width, height, 0, 0, 0, 0).addFromList([shrunk], canvas)
 
 
 def _move(canvas: Canvas, place: Group | Placed) -> None:
@@ -110,4 +132,4 @@ def _write(canvas: Canvas, text: Text) -> None:
     canvas.scale(shrink, -shrink)
     canvas.setFont(font, text.size_mm)
     canvas.setFillColor(HexColor(text.colour))
-    canvas.drawString(-width_mm * text.align, -text.size_mm * _MIDDLE_ABOVE_BASELINE, words)
+    canvas.drawString(-width_mm * text.align, -text.size_mm * MIDDLE_ABOVE_BASELINE, words)

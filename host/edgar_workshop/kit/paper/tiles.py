@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from edgar_sim.cave.layout import Point
-from edgar_workshop.art.shapes import Group, Path, oval
+from edgar_workshop.art.shapes import Group, Path, Text, oval
 from edgar_workshop.kit.paper.inks import FAINT, GLUE, INK, WHITE
-from edgar_workshop.kit.paper.items import HAIRLINE_MM, Box, Item, Placed, Text, cross, cut
+from edgar_workshop.kit.paper.items import HAIRLINE_MM, Box, Item, Placed, cross, cut
 from edgar_workshop.kit.paper.page import HEADING_MM, NOTES_MM, Page, Paper, notes
 from edgar_workshop.language import Language
 
@@ -87,7 +87,7 @@ def tiled(
         corner = (paper.body.left + _WASTE_MM - cell.left, paper.body.top + _WASTE_MM - cell.top)
         instructions = notes(paper, [pick(*_JOINING), advice], spare_mm=_MAP_MM + 4)
         sheet = pick("sheet {} of {}", "Blatt {} von {}").format(index + 1, len(grid))
-        drawn: list[Item] = [*instructions, _map(grid, index, paper), Placed(tile, corner)]
+        drawn: list[Item] = [instructions, _map(grid, index, paper), Placed(tile, corner)]
         pages.append(Page(f"{title}, {sheet}", drawn))
     return pages
 

@@ -61,7 +61,7 @@ def whole_board_pages(cave: Cave, paper: Paper, stack: Stack) -> Iterator[Page]:
     edge = Box.around((0, 0), cave.size_mm, cave.size_mm).outline
     for title, advice, shapes in _sides(cave, paper.language, stack):
         board = Placed(shapes, paper.centre_mm, clip=edge)
-        yield Page(title, [*notes(paper, [order, advice]), board])
+        yield Page(title, [notes(paper, [order, advice]), board])
 
 
 def _sides(cave: Cave, language: Language, stack: Stack) -> Iterator[tuple[str, str, list[Shape]]]:

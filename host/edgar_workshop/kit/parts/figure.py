@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from edgar_sim.cave.layout import Point
 from edgar_workshop.art.dragon import CUT_LINE, EDGAR_MM, MOUTH_MM, draw_edgar
-from edgar_workshop.art.shapes import Path, around, oval, polygon
+from edgar_workshop.art.shapes import LEFT, Path, Text, around, oval, polygon
 from edgar_workshop.kit.measures import (
     BASE_MM,
     HOLDER_MM,
@@ -15,19 +15,7 @@ from edgar_workshop.kit.measures import (
     TOWER_OUTSIDE_MM,
 )
 from edgar_workshop.kit.paper.inks import FAINT, GLUE, WHITE
-from edgar_workshop.kit.paper.items import (
-    LEFT,
-    Box,
-    Fold,
-    Item,
-    Placed,
-    Text,
-    cross,
-    cut,
-    line,
-    picture,
-    tab,
-)
+from edgar_workshop.kit.paper.items import Box, Fold, Item, Placed, cross, cut, line, picture, tab
 from edgar_workshop.kit.paper.page import Page, Paper, notes
 from edgar_workshop.stack import THIN_MM
 
@@ -61,7 +49,7 @@ def tower_page(paper: Paper) -> Page:
         Placed(_shelf(), (left + 160, top + 115)),
         Placed(_section(), (left + 8, top + 142), 0.7),
     ]
-    return Page("Edgar's base and tower", [*notes(paper, advice), *items])
+    return Page("Edgar's base and tower", [notes(paper, advice), *items])
 
 
 def body_page(paper: Paper) -> Page:
@@ -89,7 +77,7 @@ def body_page(paper: Paper) -> Page:
         Placed(body, (x + apart_mm, y), _BODY_SCALE, mirrored=True),
         Placed(snout_items, (x, y + apart_mm + 20)),
     ]
-    return Page("Edgar's body", [*notes(paper, advice), *items])
+    return Page("Edgar's body", [notes(paper, advice), *items])
 
 
 def _base() -> list[Item]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from edgar_hardware.variants import Variant
 from edgar_sim.cave.layout import Cave
 from edgar_workshop.art.board import on_drawing
-from edgar_workshop.art.shapes import Path, oval, rounded_box
+from edgar_workshop.art.shapes import Path, Text, oval, rounded_box
 from edgar_workshop.kit.measures import (
     LEAST_RIM_MM,
     TRAY_CLEARANCE_MM,
@@ -17,7 +17,7 @@ from edgar_workshop.kit.measures import (
     thick_wall_strips,
 )
 from edgar_workshop.kit.paper.inks import FAINT, GLUE, MAGNET
-from edgar_workshop.kit.paper.items import Box, Item, Placed, Text, cross, cut
+from edgar_workshop.kit.paper.items import Box, Item, Placed, cross, cut
 from edgar_workshop.kit.paper.page import Page, Paper
 from edgar_workshop.kit.paper.tiles import tiled
 from edgar_workshop.stack import THICK_MM, THIN_MM, Stack

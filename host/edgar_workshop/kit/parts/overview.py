@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from reportlab.platypus import Flowable
+
 from edgar_hardware.variants import Variant
 from edgar_sim.cave.layout import Cave
 from edgar_workshop.art.dragon import draw_edgar
+from edgar_workshop.art.shapes import LEFT, Text
+from edgar_workshop.guide.text import safety_notes
 from edgar_workshop.kit.diagrams import stack
 from edgar_workshop.kit.measures import card_name, disc_name
-from edgar_workshop.kit.paper.items import LEFT, Item, Placed, Text, picture, prose
+from edgar_workshop.kit.paper.flow import heading, paragraph, table
+from edgar_workshop.kit.paper.items import Box, Flowing, Item, Placed, picture
 from edgar_workshop.kit.paper.page import HEADING_MM, RULER_MM, Page, Paper, ruler
 from edgar_workshop.kit.parts.layers import cramped_magnets
+from edgar_workshop.language import Language
 from edgar_workshop.stack import THICK_MM, THIN_MM, Stack
 
-_ROW_MM = 5.2
-_COLUMNS_MM = (0, 24, 86)
+_COLUMNS_MM = (24, 62, 64)
 _RULER_STRIP_MM = 14
 
 
@@ -28,28 +33,22 @@ class Part:
 def overview_page(cave: Cave, paper: Paper, variant: Variant, parts: Sequence[Part]) -> Page:
     area = paper.below(HEADING_MM)
     width_mm = area.width - _RULER_STRIP_MM
-    items: list[Item] = [
-        Text(cave.name, (area.left, area.top + 4), 7, LEFT, widest_mm=width_mm - 34),
-        picture(draw_edgar(), (area.left + width_mm - 15, area.top + 8), 0.3),
-        Placed(ruler((0, 0)), (area.right - 1, area.top + RULER_MM + 30), turn_deg=-90),
-    ]
-    rows = [("Pages", "Part", "Print on")]
+    rows = [("**Pages**", "**Part**", "**Print on**")]
     first = 2
     for part in parts:
         last = first + len(part.pages) - 1
         rows.append((f"{first}–{last}" if last > first else str(first), part.name, part.print_on))
         first = last + 1
-    y = area.top + 20
-    for n, row in enumerate(rows):
-        for words, x in zip(row, _COLUMNS_MM, strict=True):
-            items.append(Text(words, (area.left + x, y), 3.2, LEFT, bold=n == 0))
-        y += _ROW_MM
-    for heading, paragraphs in _sections(cave, paper, variant):
-        lines = prose(paragraphs, (area.left, y + 7), width_mm, 3.2, gap_mm=1)
-        items += [Text(heading, (area.left, y + 4), 3.8, LEFT, bold=True), *lines]
-        y = lines[-1].at_mm[1] + 3
-    at_mm = paper.centre_mm[0], area.bottom - stack.HEIGHT_MM / 2
-    items.append(Placed(stack.stack_picture(variant), at_mm))
+    story: list[Flowable] = [table(rows, _COLUMNS_MM)]
+    for title, paragraphs in _sections(cave, paper, variant):
+        story += [heading(title, 10), *(paragraph(words, 8.5) for words in paragraphs)]
+    items: list[Item] = [
+        Text(cave.name, (area.left, area.top + 4), 7, LEFT, widest_mm=width_mm - 34),
+        picture(draw_edgar(), (area.left + width_mm - 10, area.top + 8), 0.3),
+        Placed(ruler((0, 0)), (area.right - 1, area.top + RULER_MM + 30), turn_deg=-90),
+        Flowing(story, Box(area.left, area.top + 11, width_mm, area.height - 11 - stack.HEIGHT_MM)),
+        picture(stack.stack_picture(variant), area.at(0.5, 1 - stack.HEIGHT_MM / 2 / area.height)),
+    ]
     return Page("Edgar the dragon: a kit to print", items)
 
 
@@ -59,7 +58,7 @@ def _sections(cave: Cave, paper: Paper, variant: Variant) -> list[tuple[str, lis
     cards = ", ".join(map(card_name, sorted({layers.board_mm, THIN_MM, THICK_MM})))
     before = [
         "This design has been simulated, but not yet built physically. Follow the build guide, "
-        "docs/build/README.md, which has the electronics and the checks to make before you glue."
+        "docs/build/README.md, which has the electronics, and try him on the board before you glue."
     ]
     if variant.bias:
         before.append(
@@ -87,13 +86,5 @@ def _sections(cave: Cave, paper: Paper, variant: Variant) -> list[tuple[str, lis
             ],
         ),
         ("Before you glue", before),
-        (
-            "Safety",
-            [
-                "Swallowed magnets can perforate the gut. Keep them from children while you build, "
-                "and seal every one in for good. Use no coin cells and no lithium packs, and screw "
-                "the cells in. This is not a certified toy, and not for children under "
-                "three."
-            ],
-        ),
+        ("Safety", safety_notes(variant, Language.ENGLISH)),
     ]

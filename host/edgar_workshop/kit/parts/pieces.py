@@ -50,7 +50,7 @@ def card_pages(cave: Cave, paper: Paper) -> Iterator[Page]:
         )
         lines = (cut(cell.outline) for cell in cells)
         title = pick(f"Cards {sheet}, fronts", f"Karten {sheet}, Vorderseiten")
-        yield Page(title, [*notes(paper, [advice]), *fronts, *lines])
+        yield Page(title, [notes(paper, [advice]), *fronts, *lines])
         # No lines here: a cut that is a little off would leave them on some backs only.
         title = pick(f"Cards {sheet}, backs", f"Karten {sheet}, Rückseiten")
         yield Page(title, _laid_out([draw_card_back()] * len(cells), cells, -90))
@@ -71,7 +71,7 @@ def die_page(paper: Paper) -> Page:
         net += [cut(line(a, b))] if n % 2 else tab(a, b)
     net += [Fold(line(*((x * DIE_MM, y * DIE_MM) for x, y in fold))) for fold in _INNER_FOLDS]
     corner = (paper.centre_mm[0] - 2 * DIE_MM, paper.body.top + 10)
-    return Page("Die", [*notes(paper, advice), Placed(net, corner)])
+    return Page("Die", [notes(paper, advice), Placed(net, corner)])
 
 
 def _laid_out(cards: Sequence[Drawing], cells: Sequence[Box], turn_deg: float) -> list[Item]:

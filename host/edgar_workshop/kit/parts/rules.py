@@ -1,12 +1,16 @@
 """The rules on one page, to keep with the game."""
 
+from edgar_hardware.variants import Variant
 from edgar_sim.cave.layout import Cave
 from edgar_workshop.art.dragon import draw_edgar, draw_flame
 from edgar_workshop.art.gems import draw_gem, gems_for
 from edgar_workshop.art.pieces import draw_card, draw_card_back, draw_die_face
 from edgar_workshop.game.rules import CARDS_TO_WIN, DRAGON, HAND_CARDS
-from edgar_workshop.kit.paper.items import LEFT, Item, Placed, Text, picture, prose
-from edgar_workshop.kit.paper.page import HEADING_MM, Page, Paper, notes
+from edgar_workshop.guide.text import safety_notes
+from edgar_workshop.kit.paper.flow import heading, paragraph, table
+from edgar_workshop.kit.paper.items import Flowing, Item, picture
+from edgar_workshop.kit.paper.page import HEADING_MM, Page, Paper
+from edgar_workshop.kit.paper.pdf import Drawn
 from edgar_workshop.language import Language
 
 _PICTURES_MM = 36
@@ -14,41 +18,28 @@ _AIM = (
     "For 2 to 4 players from age five. Find out where Edgar breathes fire, and remember it!",
     "Für 2 bis 4 Personen ab fünf Jahren. Findet heraus, wo Edgar Feuer spuckt, und merkt es euch!",
 )
-_SMALL_PRINT = (
-    (
-        "Contains magnets, which can do grave harm if swallowed. If a plate comes apart, put the "
-        "game away until it is mended. Not a certified toy, and not for children under three.",
-        "Enthält Magnete, die verschluckt schwere Verletzungen verursachen können. Löst sich etwas "
-        "an einer Platte, räumt das Spiel weg, bis sie repariert ist. Kein geprüftes Spielzeug, "
-        "und nicht für Kinder unter drei Jahren.",
-    ),
-    (
-        "An unofficial replica of “Die geheimnisvolle Drachenhöhle” by Walter Obert and Carlo "
-        "Emanuele Lanzavecchia (Drei Magier Spiele, 2015), with a cave, pictures and words of its "
-        "own.",
-        "Ein inoffizieller Nachbau von „Die geheimnisvolle Drachenhöhle“ von Walter Obert und "
-        "Carlo Emanuele Lanzavecchia (Drei Magier Spiele, 2015), mit eigener Höhle, eigenen "
-        "Bildern und eigenem Text.",
-    ),
+_CREDIT = (
+    "An unofficial replica of “Die geheimnisvolle Drachenhöhle” by Walter Obert and Carlo "
+    "Emanuele Lanzavecchia (Drei Magier Spiele, 2015), with a cave, pictures and words of its own.",
+    "Ein inoffizieller Nachbau von „Die geheimnisvolle Drachenhöhle“ von Walter Obert und "
+    "Carlo Emanuele Lanzavecchia (Drei Magier Spiele, 2015), mit eigener Höhle, eigenen "
+    "Bildern und eigenem Text.",
 )
 
 
-def rules_page(cave: Cave, paper: Paper) -> Page:
-    area, pick = paper.below(HEADING_MM + 8), paper.language.pick
-    items: list[Item] = [*notes(paper, [pick(*_AIM)])]
-    y = area.top
-    for heading, pictures, words in _sections(cave, paper.language):
-        left = area.left + _PICTURES_MM
-        lines = prose([words], (left, y + 6), area.width - _PICTURES_MM, 3.8)
-        items += [
-            Placed(pictures, (area.left + _PICTURES_MM / 2 - 3, y + 11)),
-            Text(heading, (left, y + 2.5), 4.6, LEFT, bold=True),
-            *lines,
-        ]
-        y = max(lines[-1].at_mm[1] + 9, y + 31)
-    paragraphs = (pick(*words) for words in _SMALL_PRINT)
-    small_print = prose(paragraphs, (area.left, area.bottom - 17), area.width, 2.6, gap_mm=1)
-    return Page(pick("How to play", "So wird gespielt"), [*items, *small_print])
+def rules_page(cave: Cave, paper: Paper, variant: Variant) -> Page:
+    area, pick = paper.below(HEADING_MM), paper.language.pick
+    rows = [
+        (Drawn(pictures, _PICTURES_MM - 4, 25), [heading(title, 12), paragraph(words, 10.5)])
+        for title, pictures, words in _sections(cave, paper.language)
+    ]
+    story = [
+        paragraph(pick(*_AIM)),
+        table(rows, (_PICTURES_MM, area.width - _PICTURES_MM)),
+        *(paragraph(note, 7.5, "•") for note in safety_notes(variant, paper.language)),
+        paragraph(pick(*_CREDIT), 7.5),
+    ]
+    return Page(pick("How to play", "So wird gespielt"), [Flowing(story, area)])
 
 
 def _sections(cave: Cave, language: Language) -> list[tuple[str, list[Item], str]]:

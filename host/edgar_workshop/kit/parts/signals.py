@@ -1,13 +1,10 @@
 """What Edgar's signals mean, on one page, in words that hold for beeps and for clips."""
 
-from edgar_workshop.art.dragon import draw_edgar
-from edgar_workshop.art.shapes import Path
-from edgar_workshop.kit.paper.inks import FAINT
-from edgar_workshop.kit.paper.items import HAIRLINE_MM, LEFT, Item, Text, line, picture, prose
+from edgar_workshop.kit.paper.flow import table
+from edgar_workshop.kit.paper.items import Flowing
 from edgar_workshop.kit.paper.page import HEADING_MM, Page, Paper
 
 _SIGNAL_MM = 62  # the width of the left column
-_SIZE_MM = 3.4
 
 # A heading, or a signal and its meaning; in English, then in German.
 _ROWS = (
@@ -87,19 +84,6 @@ _ROWS = (
 
 def signals_page(paper: Paper) -> Page:
     area, pick = paper.below(HEADING_MM), paper.language.pick
-    items: list[Item] = [picture(draw_edgar(), (area.right - 12, area.top + 1), 0.2)]
-    y = area.top
-    for row in _ROWS:
-        signal, _, meaning = pick(*row).partition("|")
-        if not meaning:
-            items.append(Text(signal, (area.left, y + 7), 4.2, LEFT, bold=True))
-            y += 11
-            continue
-        left = prose([signal], (area.left, y + 1.5), _SIGNAL_MM - 3, _SIZE_MM)
-        right = prose(
-            [meaning], (area.left + _SIGNAL_MM, y + 1.5), area.width - _SIGNAL_MM, _SIZE_MM
-        )
-        rule = Path(line((area.left, y), (area.right, y)), None, FAINT, HAIRLINE_MM)
-        items += [rule, *left, *right]
-        y = max(left[-1].at_mm[1], right[-1].at_mm[1]) + 4
-    return Page(pick("Edgar's signals", "Edgars Signale"), items)
+    rows = [pick(*row).split("|") if "|" in row[0] else [f"**{pick(*row)}**", ""] for row in _ROWS]
+    story = [table(rows, (_SIGNAL_MM, area.width - _SIGNAL_MM), 9.5)]
+    return Page(pick("Edgar's signals", "Edgars Signale"), [Flowing(story, area)])

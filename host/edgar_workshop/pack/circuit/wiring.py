@@ -1,16 +1,20 @@
 """Where the parts of Edgar's circuit sit in its wiring diagram."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from docs.images.redraw.schematic import Schematic
 from edgar_hardware.circuits.dragon import DRAGON, EXTRAS, with_extras
-from edgar_hardware.circuits.netlist import Netlist
+from edgar_hardware.circuits.netlist import GROUND, PICO_HEADER, Netlist
+from edgar_hardware.circuits.soldering import PICO, Soldering
+from edgar_workshop.pack.circuit.schematic import Schematic
 
 
-def wiring_svg(netlist: Netlist = DRAGON) -> str:
-    sheet = Schematic(netlist)
+def wiring(netlist: Netlist = DRAGON, say: Callable[[str], str] = str) -> Schematic:
+    sheet = Schematic(netlist, say)
     left = {"VSYS": 10, "GND": 7, "FLAME": 4, "SOUND": 0.5}
-    sheet.box("A1", (0, -1), (5, 11), left, right={"VCC": 7.5, "ADC": 4, "AGND": 0})
+    used = {int(j.pins[0].pin) for j in Soldering(netlist).joints if j.pins[0].ref == PICO}
+    grounds = ", ".join(str(n) for n in sorted(used) if PICO_HEADER.split()[n - 1] == GROUND)
+    sheet.box("A1", (0, -1), (5, 11), left, {"VCC": 7.5, "ADC": 4, "AGND": 0}, grounds)
     sheet.part("BT1", (-8, 10), (-8, 7))
     sheet.text("+", (-8.6, 9.3))
     sheet.part("S1", (-8, 10), (-4.5, 10))
@@ -23,14 +27,14 @@ def wiring_svg(netlist: Netlist = DRAGON) -> str:
     sheet.part("R1", (11, 4), (7, 4))
     sheet.box("U1", (12, 2), (15, 6), left={"OUT": 4}, right={"VCC": 5, "AGND": 3})
     sheet.part("C2", (17.5, 7.5), (17.5, 0))
-    return sheet.svg()
+    return sheet
 
 
-def extras_svg() -> str:
+def extras_wiring(say: Callable[[str], str] = str) -> Schematic:
     """The optional step alone."""
     pico, nets = with_extras(DRAGON)["A1"], {"SOUND": 9, "ENABLE": 4.5, "VSYS": 3, "EMBER": -1}
     used = {pin: net for pin, net in pico.pins.items() if net in nets}
-    sheet = Schematic(EXTRAS.with_part(replace(pico, pins=used)))
+    sheet = Schematic(EXTRAS.with_part(replace(pico, pins=used)), say)
     sheet.box("A1", (0, -2), (4, 10), left={}, right=nets)
     sheet.part("R5", (5, 9), (9, 9))
     sheet.part("R6", (9, 9), (9, 6.5))
@@ -41,4 +45,4 @@ def extras_svg() -> str:
     sheet.part("LS1", (22.5, 7), (22.5, 4))
     sheet.part("R8", (5, -1), (9, -1))
     sheet.part("D3", (9, -1), (13, -1))
-    return sheet.svg()
+    return sheet

@@ -4,11 +4,14 @@
 # mypy: allow-untyped-calls
 
 from collections.abc import Callable
+from io import BytesIO
 from itertools import pairwise
 from statistics import multimode
 from xml.sax.saxutils import escape
 
 import schemdraw
+from matplotlib.figure import Figure
+from PIL import Image
 from schemdraw import elements
 from schemdraw.types import Halign
 
@@ -35,8 +38,8 @@ class Schematic:
     A pin on `GROUND` gets a ground symbol instead.
     """
 
-    def __init__(self, netlist: Netlist) -> None:
-        self._netlist = netlist
+    def __init__(self, netlist: Netlist, say: Callable[[str], str] = str) -> None:
+        self._netlist, self._say = netlist, say
         self._drawing = schemdraw.Drawing(canvas="svg", show=False)
         self._drawing.config(fontsize=12, font="sans-serif", lw=1.6, bgcolor="white", margin=0.5)
         self._at: dict[Terminal, Point] = {}
@@ -53,9 +56,9 @@ class Schematic:
         self._drawing.add(_SYMBOLS[part.kind]().endpoints(first, second))
         x, y = (first[0] + second[0]) / 2, (first[1] + second[1]) / 2
         if first[0] == second[0]:
-            self.text(f"{ref} {part.label}", (x + 0.55, y), "left")
+            self.text(f"{ref} {self._say(part.label)}", (x + 0.55, y), "left")
         else:
-            self.text(f"{ref} {part.label}", (x, y + 0.95))
+            self.text(f"{ref} {self._say(part.label)}", (x, y + 0.95))
         for pin, at in zip(part.pins, (first, second), strict=True):
             self._at[Terminal(ref, pin)] = at
 
@@ -69,37 +72,63 @@ class Schematic:
         self.text(f"{ref} {self._netlist[ref].label}", (gate[0] + 1.6, gate[1]), "left")
 
     def box(
-        self, ref: str, low: Point, high: Point, left: dict[str, float], right: dict[str, float]
+        self,
+        ref: str,
+        low: Point,
+        high: Point,
+        left: dict[str, float],
+        right: dict[str, float],
+        ground_pins: str = "",
     ) -> None:
-        """`left` and `right` give the height of each pin, by its net or else its name."""
+        """`left` and `right` give the height of each pin, by its net or else its name.
+
+        `ground_pins` names those of a Pico's GND pins that are used.
+        """
         part = self._netlist[ref]
         self._drawing.add(elements.Rect(low, high).right().at((0, 0)).fill("#eef6f0").zorder(0))
-        self.text(f"{ref} {part.label}", ((low[0] + high[0]) / 2, high[1] + 0.5))
+        self.text(f"{ref} {self._say(part.label)}", ((low[0] + high[0]) / 2, high[1] + 0.5))
         for place, (pin, net) in enumerate(part.pins.items(), 1):
             key = net if net in left | right else pin
             x, y, out = (low[0], left[key], -1) if key in left else (high[0], right[key], 1)
-            number = pico_pin_number(pin) if part.kind == "pico" else place
+            number = str(pico_pin_number(pin) if part.kind == "pico" else place)
+            if pin == GROUND and ground_pins:
+                self.text(ground_pins, (x + 0.15 * out, y + 0.25), "right", SMALL)
+                number = ""
             self.text(pin, (x - 0.25 * out, y), "right" if out > 0 else "left")
-            if part.kind != "amplifier":  # whose pads have only names
-                self.text(str(number), (x + 0.45 * out, y + 0.25), size=SMALL)
+            if number and part.kind != "amplifier":  # whose pads have only names
+                self.text(number, (x + 0.45 * out, y + 0.25), size=SMALL)
             self._drawing.add(elements.Line().endpoints((x, y), (x + out, y)))
             self._at[Terminal(ref, pin)] = x + out, y
 
+    def image(self) -> Image.Image:
+        self._wire_up()
+        (left, bottom, right, top), inch = self._drawing.get_bbox(), 0.4
+        figure = Figure(figsize=(inch * (right - left + 2), inch * (top - bottom + 2)), dpi=170)
+        axes = figure.add_axes((0, 0, 1, 1))
+        self._drawing.draw(show=False, canvas=axes)
+        axes.set(xlim=(left - 1, right + 1), ylim=(bottom - 1, top + 1))
+        axes.set_axis_off()
+        figure.savefig(file := BytesIO(), format="png")
+        return Image.open(file).convert("RGB")
+
     def svg(self) -> str:
         """Its <desc> lists the nets, for those who cannot see the picture."""
+        self._wire_up()
         nets = self._netlist.nets()
-        for net, terminals in nets.items():
+        schemdraw.svgconfig.text = "text"  # not outlines, whatever else is installed
+        svg = self._drawing.get_imagedata("svg").decode()
+        listed = (f"{net}: {', '.join(sorted(map(str, nets[net])))}" for net in sorted(nets))
+        description = escape("\n".join(listed))
+        return svg.replace(">", f"><desc>{description}</desc>", 1) + "\n"
+
+    def _wire_up(self) -> None:
+        for net, terminals in self._netlist.nets().items():
             points = sorted(self._at[terminal] for terminal in terminals)
             if net == GROUND:
                 for point in points:
                     self._drawing.add(elements.Ground().right().at(point))
             else:
                 self._join(net, points)
-        schemdraw.svgconfig.text = "text"  # not outlines, whatever else is installed
-        svg = self._drawing.get_imagedata("svg").decode()
-        listed = (f"{net}: {', '.join(sorted(map(str, nets[net])))}" for net in sorted(nets))
-        description = escape("\n".join(listed))
-        return svg.replace(">", f"><desc>{description}</desc>", 1) + "\n"
 
     def _join(self, net: str, points: list[Point]) -> None:
         level = max(multimode(y for _, y in points))
