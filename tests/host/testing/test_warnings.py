@@ -219,10 +219,19 @@ def test_a_flame_is_timed_from_the_magnet_that_lit_it(events, delay_ms, is_late)
     assert [kind for kind, _ in record.warnings] == ["deadline"] * is_late
 
 
-def test_the_model_reports_a_flame_that_a_wait_makes_late(tmp_path):
-    dragon = Dragon(firmware=fork(tmp_path / "fork", SLOW_FLAME))
-    pass_a_magnet(dragon)
-    assert any(re.match(r"the flame came 3\d\.0 ms", message) for _, message in dragon.warnings)
+def test_the_model_reports_a_flame_that_a_wait_makes_late_and_the_vcd_marks_it(tmp_path):
+    fork(tmp_path / "fork", SLOW_FLAME)
+    steps = 'steps = [{ switch = "on" }, { wait_ms = 500 }, { slide = ["D5"] }, { wait_ms = 50 }]'
+    (tmp_path / "s.toml").write_text(steps)
+    run = ("run", "s.toml", "--firmware", "fork", "--vcd", "s.vcd")
+    (report,) = edgar_json(*run, cwd=tmp_path, exits=1)
+    late_ms, from_ms = re.search(
+        r"came (3\d).0 ms .*? at (\d+) ms", str(report["failures"])
+    ).groups()
+    dump = (tmp_path / "s.vcd").read_text()
+    code = re.escape(re.search(r"(\S+) late_flame", dump)[1])
+    marks = re.findall(rf"^#(\d+)000\n(?:[^#].*\n)*?([01]){code}$", dump, re.M)
+    assert marks == [(from_ms, "1"), (str(int(from_ms) + int(late_ms)), "0")]
 
 
 POLLS = """
