@@ -7,7 +7,13 @@ from edgar_hardware.boards import chosen_settings
 from edgar_hardware.errors import InputError
 from edgar_hardware.schemas import OUR_SCHEMA, Schema
 from edgar_hardware.settings import VOICES, Settings, check_settings, clip_files, settings_file
-from edgar_hardware.variants import DEFAULT_VARIANT, DETECTOR_KEYS, VARIANTS, variant_named
+from edgar_hardware.variants import (
+    DEFAULT_VARIANT,
+    DETECTOR_KEYS,
+    VARIANTS,
+    variant_named,
+    variant_of,
+)
 
 
 @dataclass(frozen=True)
@@ -30,11 +36,14 @@ class Choices:
             return {"variant": before["variant"]} | chosen_settings(None, self.board, typed)
         return chosen_settings(self.variant, self.board, typed)
 
+    @property
+    def names_a_variant(self) -> bool:
+        return self.variant is not None or "variant" in self.typed
+
     def for_a_new_board(self) -> "Choices":
-        """Without a variant, it gets the one that the guide builds."""
-        if self.variant is None and "variant" not in self.typed:
-            return replace(self, variant=DEFAULT_VARIANT.name)
-        return self
+        """With the thresholds of the named variant, or else of the one that the guide builds."""
+        variant = variant_of(self.changes()) if self.names_a_variant else DEFAULT_VARIANT
+        return replace(self, variant=self.variant or variant.name)
 
     def files(self, schema: Schema = OUR_SCHEMA) -> dict[str, bytes]:
         """For a new image. Even defaults are stored, so that no update takes the board for new."""

@@ -124,7 +124,7 @@ def test_a_signal_that_is_not_the_sensors_is_noticed(log, low, high, words):
 @pytest.mark.slow
 def test_the_command_fails_on_millivolts_until_it_is_told(log):
     path = log(lambda t_ms, counts: f"{t_ms},{volts(counts) * 1000:.0f}", "t_ms,adc\n")
-    (report,) = edgar_json("replay", path, "--strict", exits=1)
+    (report,) = edgar_json("replay", path, exits=1)
     assert [each["kind"] for each in report["warnings"]] == ["scale"]
     assert edgar_json("replay", path, "--signal", "adc:mV", "--rate-hz", 100)[0]["ok"]
 

@@ -117,7 +117,7 @@ def files_for_update(
 def files_for_new_board(
     choices: Choices, tell: Callable[[str], None], schema: Schema
 ) -> dict[str, bytes]:
-    if choices.for_a_new_board() != choices:
+    if not choices.names_a_variant:
         tell(ASSUMES_DEFAULT)
     return choices.for_a_new_board().files(schema)
 

@@ -319,6 +319,7 @@ def test_only_a_board_without_settings_becomes_wide_and_it_plays_untaught():
 @pytest.mark.parametrize(
     ("words", "stored"),
     [
+        (["variant=steel"], {"variant": 3, "on_counts": 60, "learn": 1}),
         ([], {"variant": 1, "on_counts": 380, "learn": 0}),
         (["--variant", "steel", "volume=40"], {"variant": 3, "volume": 40, "learn": 1}),
         (["--variant", "ss49e", "zero_counts=2100"], {"zero_counts": 2100, "learn": 0}),
