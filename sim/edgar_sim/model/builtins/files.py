@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from types import ModuleType
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 from littlefs import LittleFSError, lfs
 
@@ -17,16 +17,13 @@ _FOLDER, _FILE = 0x4000, 0x8000
 
 def compiled_only(paths: Iterable[str]) -> dict[str, Callable[[], object]]:
     """By module name, a refusal for each .mpy library and for the packages that hold it."""
-
-    def refuse(path: str) -> NoReturn:
-        refuse(f"a way to run the bytecode in {path}")
-
     refusals: dict[str, Callable[[], object]] = {}
     for path in paths:
         if path.endswith(".mpy"):
             parts = path.removeprefix("lib/").removesuffix(".mpy").split("/")
+            lacking = f"a way to run the bytecode in {path}"
             for end in range(len(parts)):
-                refusals[".".join(parts[: end + 1])] = partial(refuse, path)
+                refusals[".".join(parts[: end + 1])] = partial(refuse, lacking)
     return refusals
 
 
