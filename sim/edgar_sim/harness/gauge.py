@@ -15,7 +15,7 @@ FLAME_DEADLINE_MS = 15.0
 COLLECTION, FLASH_WRITE = "a garbage collection", "a flash write"
 
 _BOOT_MS = 500  # for firmware that logs no `ready`
-_SETTLE_MS = 10  # from the end of a boot to steady readings
+_SETTLE_MS = 10  # from the end of a boot until a flame is owed
 _WAKING_MS = 20  # from the end of a lightsleep to steady readings
 _FALLING_ASLEEP_MS = 100  # from the event `sleep` to the first lightsleep
 _MAY_MOVE_THRESHOLDS = (b"=", b"defaults", b"inject")
@@ -136,7 +136,8 @@ class Gauge:
             case "flame_off":
                 self._dark_since_ms = t_ms
             case "ready":
-                self._end_pause(t_ms, _SETTLE_MS)
+                self._end_pause(t_ms - 1, 0)  # a reading in this very millisecond counts
+                self._dark_since_ms = t_ms + _SETTLE_MS
             case "sleep":
                 self._naps.add(t_ms, t_ms + _FALLING_ASLEEP_MS)
             case "learning":

@@ -48,6 +48,12 @@ def test_each_look_is_true_to_its_millisecond_however_long_the_test_dawdles():
         assert list(looks(on_port, 1.5 * HOST_GONE_MS / 1000)) == list(looks(on_model, 0))
 
 
+def test_the_gap_from_the_very_first_sample_counts():
+    with live_model() as port, open_dragon(port) as dragon:
+        switch_on(dragon)
+        assert dragon.timing.worst_gap_ms == pytest.approx(2, abs=2)
+
+
 def test_each_switch_on_starts_the_program_afresh_and_its_prints_are_heard(tmp_path):
     folder = fork(tmp_path / "fork", PRINTS_FOUND, 'print("up")')
     with live_model(folder) as port, open_dragon(port, firmware=folder) as dragon:
