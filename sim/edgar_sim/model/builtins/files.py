@@ -10,7 +10,7 @@ from typing import Any, Self
 from littlefs import LittleFSError, lfs
 
 from edgar_hardware.flash_files import Flash, file_system
-from edgar_sim.model.builtins import module, os_error
+from edgar_sim.model.builtins import module, os_error, refuse
 
 _FOLDER, _FILE = 0x4000, 0x8000
 
