@@ -42,3 +42,8 @@ def test_a_state_machine_that_stands_still_takes_an_instruction(run):
     """
     dragon = run(code)
     assert (dragon.console.split()[0], dragon.pin(15)) == ("1", 1)
+
+
+def test_usb_starts_without_borrowing_gp15(run):
+    dragon = run("import machine, time\nmachine.Pin(15, 1, value=1)\ntime.sleep_ms(30)")
+    assert [change.duty for change in dragon.history(15)] == [1]

@@ -29,7 +29,7 @@ def greeting_ms(folder):
         return Stopwatch(target).switch_on_to_greeting_ms()
 
 
-@pytest.mark.parametrize("later_ms", [150, 900], ids=["sounds at 400 ms", "begins after 400 ms"])
+@pytest.mark.parametrize("later_ms", [330, 900], ids=["sounds at 400 ms", "begins after 400 ms"])
 def test_a_late_greeting_is_timed_and_waited_for(tmp_path, later_ms):
     prompt_ms = greeting_ms(program(tmp_path / "prompt", _GREETS.format(0)))
     late = program(tmp_path / "late", _GREETS.format(later_ms))

@@ -116,13 +116,13 @@ machine.Timer(mode=0, period=5, callback=slow)
 machine.Timer(period=20, callback=lambda _: print(time.ticks_ms() - began))
 began = time.ticks_ms()
 while True: pass"""
-    assert run_main(code, 285).serial.read_all().split() == [b"55", b"55", b"60", b"80"]
+    assert run_main(code, 105).serial.read_all().split() == [b"55", b"55", b"60", b"80"]
 
 
 def test_a_watchdog_that_expires_resets_but_in_lightsleep_hangs_until_power_is_cycled():
     code = "print('up'); WDT(timeout=100); "
     assert (
-        run_main(code + "time.sleep_ms(200)", 1000, survives_crashes=True)
+        run_main(code + "time.sleep_ms(200)", 350, survives_crashes=True)
         .serial.read_all()
         .count(b"up")
         == 3

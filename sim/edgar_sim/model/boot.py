@@ -39,6 +39,8 @@ from edgar_sim.model.repl import serve_repl
 
 # The firmware itself spends the last millisecond, waiting for its sensor.
 BOOT_DELAY_MS = READY_AFTER_MS - 1
+# Other firmware has no such modules to load. The emulated chip takes 15 to 40 ms for a small one.
+SHORT_BOOT_DELAY_MS = 20
 
 
 class CtrlC(KeyboardInterrupt):

@@ -10,7 +10,7 @@ from edgar_hardware.rp2040 import SUPPLY_V
 from edgar_sim.harness.energy import Energy
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import RESTARTS, Conditions, Target
-from edgar_sim.model.boot import BOOT_DELAY_MS, Boot, CtrlC
+from edgar_sim.model.boot import BOOT_DELAY_MS, SHORT_BOOT_DELAY_MS, Boot, CtrlC
 from edgar_sim.model.builtins.usb import Cable
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.physics.sensor import Counts, counts_of, vsys_counts
@@ -52,6 +52,7 @@ class ModelTarget(Target):
         if sources:
             self._firmware = replace(self._firmware, sources=sources)
         check_compiles(self._firmware.sources)
+        self._boot_delay_ms = BOOT_DELAY_MS if self._firmware.event_names else SHORT_BOOT_DELAY_MS
         self._halt: Callable[[], object] = bool
 
     def switch(self, on: bool) -> None:
@@ -133,7 +134,7 @@ class ModelTarget(Target):
             self.flash,
             now_ms=now_ms,
             ticks_ms=self._ticks_ms,
-            delay_ms=1 if cause == "soft reset" else BOOT_DELAY_MS,
+            delay_ms=1 if cause == "soft reset" else self._boot_delay_ms,
             was_reset=cause in ("watchdog", "reset"),
             nap_length_ms=self.naps,
         )

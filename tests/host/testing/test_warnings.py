@@ -26,7 +26,7 @@ from tests.support.planted import LEAKS_WITH_EACH_FLICKER
 from tests.support.runtime import runtime_path
 
 ON_MODEL_AND_CHIP = ["model", pytest.param("chip", marks=pytest.mark.chip)]
-RESETS = "import machine, time\ntime.sleep_ms(40)\nmachine.reset()"
+RESETS = "import machine, time\ntime.sleep_ms(219)\nmachine.reset()"
 SLOW_FLAME = on_flame("""
     if duty and not self.duty():
         time.sleep_ms(30)

@@ -29,7 +29,6 @@ from edgar_sim.rp2040.pico import Pico
 
 _READ_CONSOLE_EVERY_MS = 5  # the resolution of print times
 _TRACEBACK_WITHIN_MS = 50
-_USB_WITHIN_MS = 200
 _MOST_UNREAD_BYTES = 1 << 20
 _BUS_BYTE_MS = 1.1  # at 9600 baud
 _SURELY_READ_WITHIN_MS = 100
@@ -168,10 +167,10 @@ class ChipTarget(Target):
         self.pico.power_off()
 
     def _end_with(self, refusal: str) -> NoReturn:
-        """What was printed before may still be in the chip, or be waiting for USB to start."""
+        """What was printed before may still be in the chip."""
         t_ms = self._now_ms - 0.001
         self._collect_events()
-        self.pico.run(_TRACEBACK_WITHIN_MS if self.pico.console.connected else _USB_WITHIN_MS)
+        self.pico.run(_TRACEBACK_WITHIN_MS)
         self.probe.print(t_ms, without_repl_noise(self._decode(self.pico.console.read())))
         self.finish()
         raise self.probe.crashed(t_ms, refusal)
