@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from edgar_hardware.choices import Choices
 from edgar_hardware.compiler import compile_module
 from edgar_hardware.errors import FirmwareCrash, InputError
 from edgar_hardware.firmware import build_hash, load_firmware
@@ -109,6 +110,15 @@ def test_what_fits_makes_an_image_and_more_is_refused_before_anything_is_written
     result = edgar("image", "--firmware", folder, "-o", tmp_path / "edgar.uf2", exits=2)
     assert "long.raw (1347 KB), data/more.raw" in result.stderr
     assert not (tmp_path / "edgar.uf2").exists()
+
+
+def test_an_own_roar_that_does_not_fit_beside_the_data_is_refused(tmp_path):
+    folder = put(fork(tmp_path / "fork"), {"data/long.raw": bytes(900_000)})
+    roar = Choices(
+        own_clips={"clips/own-piezo": bytes(240_000), "clips/own-speaker": b"x" * 240_000}
+    )
+    with pytest.raises(InputError, match=r"room for .* clips/own-piezo \(234 KB\)"):
+        make_image(load_firmware(folder).on_model | roar.files())
 
 
 def test_an_mpy_for_another_micropython_is_refused(tmp_path):

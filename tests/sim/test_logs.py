@@ -60,6 +60,7 @@ LOGS = {
         "",
         {"time": "2:us", "signal": "1:u16"},
     ),
+    "labels": ("t:{}, adc={}".format, "", "", {"time": "1", "signal": "2"}),
     "spaces": (
         lambda t_ms, counts: f"{t_ms:6} {volts(counts) * 1000:8.1f}",
         "",

@@ -25,7 +25,7 @@ FORMAT_VERSION = 1
 
 # tomllib's time and memory grow with the square of a key's parts: 100,000 would take all there is.
 _ENDLESS_KEY = re.compile(
-    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}"""
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}"""
 )
 # By a pattern in the line that tomllib refuses.
 _REMEDIES = {

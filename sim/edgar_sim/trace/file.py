@@ -1,6 +1,5 @@
 """Read a trace of ours, or any other log of the sensor."""
 
-import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -60,8 +59,8 @@ def load_trace(
     rate_hz: float | None = None,
 ) -> Trace:
     """`time` and `signal` are COLUMN[:UNIT]. `rate_hz` takes the place of `time`."""
-    if rate_hz is not None and (time is not None or not 0 < rate_hz < math.inf):
-        raise InputError("--rate-hz takes the place of --time, and is a number above 0")
+    if rate_hz is not None and (time is not None or not 0.001 <= rate_hz <= 1e9):
+        raise InputError("--rate-hz takes the place of --time, and is a number from 0.001 to 1e9")
     conditions = Conditions(firmware=firmware or load_firmware())
     time_choice = Choice("", "ms") if rate_hz else _choice(time or TIME, MS_PER_UNIT)
     text = read_text(path, limits.TRACE_BYTES)

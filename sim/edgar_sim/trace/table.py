@@ -15,6 +15,8 @@ _DELIMITERS = ";\t|, "  # commas and spaces last, since a number may hold them t
 _PADDING = ' \t"()[]'
 _MOST_TEXT_LINES = 100  # before the first row, and after the last
 _LONGEST_LINE = 10_000
+_LABELLED = re.compile(r"[^\W\d]\w*[:=]([-+\d.,]+)")  # as in adc:2048, for Arduino's plotter
+_COLUMN_NUMBER = re.compile(r"[0-9]{1,6}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[ ']\d{3})+(?:[.,]\d*)?", re.ASCII)
 _GROUPED_BY_MARK = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d*", re.ASCII)
 
@@ -22,11 +24,13 @@ _GROUPED_BY_MARK = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\1)[.
 def number(cell: str) -> float | None:
     """A point or a comma is the decimal mark. If both are there, the first groups thousands."""
     cell = cell.strip(_PADDING)
-    if not cell[-1:].isdigit() and not cell.endswith("."):  # Python would take nan and inf
+    if not cell[-1:].isdigit() and not cell.endswith((".", ",")):  # Python would take nan and inf
         return None
     try:
         return float(cell.replace(",", "."))
     except ValueError:
+        if labelled := _LABELLED.fullmatch(cell):
+            return number(labelled[1])
         if grouped := _GROUPED_BY_MARK.fullmatch(cell):
             return number(cell.replace(grouped[1], ""))
         return number(re.sub("[ ']", "", cell)) if _GROUPED.fullmatch(cell) else None
@@ -70,12 +74,15 @@ class Log:
 
     def find(self, columns: Sequence[str]) -> Layout | None:
         """Where these columns are. Each is a name, or a number from 1."""
-        names = [column.casefold() for column in columns if not column.isdecimal()]
+        names = [column.casefold() for column in columns if not _COLUMN_NUMBER.fullmatch(column)]
         found = self._header(names) if names else (self._delimiter, [], self._example_line - 1)
         if found is None:
             return None
         delimiter, header, lines_above = found
-        places = [int(c) - 1 if c.isdecimal() else header.index(c.casefold()) for c in columns]
+        places = [
+            header.index(column) if column in names else int(column) - 1
+            for column in map(str.casefold, columns)
+        ]
         first_line = 0
         for line, text in enumerate(self._top[lines_above:], lines_above + 1):
             cells = _split(text, delimiter)
