@@ -1,7 +1,9 @@
 """Assemble the commands, and turn errors into exit codes."""
 
+import atexit
 import codecs
 import errno
+import gc
 import io
 import os
 import signal
@@ -65,6 +67,7 @@ def build_app(called: str | None = None) -> "typer.Typer":
 
 def main() -> None:
     try:
+        _start_and_end_quickly()
         _treat_termination_as_ctrl_c()
         _guard_stdout()
         try:
@@ -81,6 +84,13 @@ def main() -> None:
     except (InputError, DeviceError) as error:
         print(f"edgar: {error}", file=sys.stderr)
         sys.exit(_EXIT_BAD_INPUT if isinstance(error, InputError) else _EXIT_DEVICE_ERROR)
+
+
+def _start_and_end_quickly() -> None:
+    """Most of a short command is its imports, whose objects are never garbage."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small
 
 
 def _treat_termination_as_ctrl_c() -> None:
