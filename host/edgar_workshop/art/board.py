@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, cycle, product
 
 from edgar_sim.cave.layout import Cave, Point
@@ -88,7 +89,7 @@ def draw_board(cave: Cave, side: str) -> Drawing:
     shapes = (
         Path(rounded_box(cave.size_mm, cave.size_mm, 0), palette.crack),
         *_rock(rng, palette, cave.size_mm),
-        *_scenery(rng, cave.size_mm, scale, list(centres.values()), paths),
+        *_scenery(rng, cave.size_mm, scale, tuple(centres.values()), tuple(paths)),
         *(Path(chamber, None, palette.wall, 2 * _WALL_MM * scale) for chamber in chambers),
         # Each has its own walls, so that paths which cross read as a bridge and not as a junction.
         *(shape for a, b in paths for shape in _tunnel(rng, palette, scale, a, b)),
@@ -122,30 +123,37 @@ def _scenery(
     rng: random.Random,
     size_mm: float,
     scale: float,
-    centres: list[Point],
-    paths: list[tuple[Point, Point]],
+    centres: tuple[Point, ...],
+    paths: tuple[tuple[Point, Point], ...],
 ) -> Iterator[Shape]:
     """One piece in each of the roomiest patches of bare rock."""
-
-    def room_mm(spot: Point) -> float:
-        return min(
-            size_mm / 2 - max(map(abs, spot)),
-            min(math.dist(spot, at) for at in centres) - (_CHAMBER_RADIUS_MM + _WALL_MM) * scale,
-            min(distance_to_path_mm(spot, *path) for path in paths)
-            - (TUNNEL_WIDTH_MM / 2 + WINDING_MM) * scale,
-        )
-
-    steps = [size_mm * (n / _SCENERY_SPOTS_ACROSS - 0.5) for n in range(_SCENERY_SPOTS_ACROSS)]
-    rooms = sorted(((room_mm((x, y)), (x, y)) for x in steps for y in steps), reverse=True)
     taken: list[Point] = []
     pieces = cycle(SCENERY)
-    for room, spot in rooms:
-        if room < 8 * scale:
-            return
+    for room, spot in _roomy_spots(size_mm, scale, centres, paths):
         if all(math.dist(spot, other) > max(34 * scale, size_mm / 9) for other in taken):
             taken.append(spot)
             size = min(room / SCENERY_RADIUS_MM, 1.15 * scale)
             yield Group(next(pieces), spot, size, rng.uniform(-8, 8), rng.random() < 0.5)
+
+
+@lru_cache(maxsize=4)  # the slow part of a board, which a pack draws seven times
+def _roomy_spots(
+    size_mm: float, scale: float, centres: tuple[Point, ...], paths: tuple[tuple[Point, Point], ...]
+) -> list[tuple[float, Point]]:
+    """Each with the bare rock around it in mm, the roomiest first."""
+    least_mm, found = 8 * scale, []
+    steps = [size_mm * (n / _SCENERY_SPOTS_ACROSS - 0.5) for n in range(_SCENERY_SPOTS_ACROSS)]
+    for spot in product(steps, steps):
+        to_field_mm = min(math.dist(spot, at) for at in centres)
+        room_mm = min(
+            size_mm / 2 - max(map(abs, spot)), to_field_mm - (_CHAMBER_RADIUS_MM + _WALL_MM) * scale
+        )
+        if room_mm >= least_mm:
+            to_path_mm = min(distance_to_path_mm(spot, *path) for path in paths)
+            room_mm = min(room_mm, to_path_mm - (TUNNEL_WIDTH_MM / 2 + WINDING_MM) * scale)
+        if room_mm >= least_mm:
+            found.append((room_mm, spot))
+    return sorted(found, reverse=True)
 
 
 def _tunnel(rng: random.Random, palette: _Palette, scale: float, a: Point, b: Point) -> list[Shape]:

@@ -87,7 +87,7 @@ def _throat(glue_mm: float) -> Manifold:
     """The LEDs pass through it, wires and all, from the neck out of the mouth."""
     socket = prism(keys.widened(keys.NECK, glue_mm), (0, MOUTH_Z + 3.5), places.NECK_XY)
     passage = keys.chamfered(8, 12, 1.4).translate((0.5, 0))  # the LEDs' legs slope down into it
-    level = forwards(prism(passage, (places.NECK_XY[0], MOUTH_X + 1.5)), (0, 0, MOUTH_Z))
+    level = forwards(prism(passage, (places.NECK_XY[0], MOUTH_X + 2.2)), (0, 0, MOUTH_Z))
     root = keys.widened(keys.FLAME_ROOT, glue_mm)
     lips = (prism(root, (4.9, 5)) + prism(keys.widened(root, 4), (9, 10))).hull()
     mouth = forwards(prism(root, (0, SKY)) + lips, (0, 0, 0))

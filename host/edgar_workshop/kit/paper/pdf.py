@@ -17,13 +17,14 @@ from edgar_workshop.kit.paper.fonts import font_name, printable
 from edgar_workshop.kit.paper.items import Flowing, Fold, Item, Placed, cut
 from edgar_workshop.kit.paper.page import Page, Paper, furnished
 
+rl_config.useA85 = 0  # for every PDF; it only makes the file larger, and slowly
+
 _ROUND = 1
 _NON_ZERO: Final = 1
 
 
 def to_pdf(title: str, pages: Sequence[Page], paper: Paper) -> bytes:
     """Render the pages as a PDF. The same pages give the same bytes."""
-    rl_config.useA85 = 0  # it only makes the file larger, and slowly
     file = BytesIO()
     size = (paper.width_mm * mm, paper.height_mm * mm)
     canvas = Canvas(

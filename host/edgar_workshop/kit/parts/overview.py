@@ -58,7 +58,8 @@ def _sections(cave: Cave, paper: Paper, variant: Variant) -> list[tuple[str, lis
     cards = ", ".join(map(card_name, sorted({layers.board_mm, THIN_MM, THICK_MM})))
     before = [
         "This design has been simulated, but not yet built physically. Follow the build guide, "
-        "docs/build/README.md, which has the electronics, and try him on the board before you glue."
+        "which has the electronics, and try him on the board before you glue. It is a pack's "
+        "START-HERE.pdf, and docs/build/README.md in the project."
     ]
     if variant.bias:
         before.append(

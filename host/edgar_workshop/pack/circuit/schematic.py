@@ -103,10 +103,10 @@ class Schematic:
     def image(self) -> Image.Image:
         self._wire_up()
         (left, bottom, right, top), inch = self._drawing.get_bbox(), 0.4
-        figure = Figure(figsize=(inch * (right - left + 2), inch * (top - bottom + 2)), dpi=170)
+        figure = Figure(figsize=(inch * (right - left + 3), inch * (top - bottom + 2)), dpi=170)
         axes = figure.add_axes((0, 0, 1, 1))
         self._drawing.draw(show=False, canvas=axes)
-        axes.set(xlim=(left - 1, right + 1), ylim=(bottom - 1, top + 1))
+        axes.set(xlim=(left - 1, right + 2), ylim=(bottom - 1, top + 1))
         axes.set_axis_off()
         figure.savefig(file := BytesIO(), format="png")
         return Image.open(file).convert("RGB")
