@@ -5,6 +5,8 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/c
 PYTEST := $(BIN)/pytest -n auto --dist loadgroup
 # The tests start hundreds of Pythons, and each would compile our sources anew.
 unexport PYTHONDONTWRITEBYTECODE
+# Every core has a worker of its own, so BLAS's threads would only spin.
+export OPENBLAS_NUM_THREADS = 1
 
 .PHONY: run play flash test quick soak hil bench lint runtime
 

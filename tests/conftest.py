@@ -1,5 +1,6 @@
 """Settings for the whole suite."""
 
+import gc
 import os
 import signal
 import uuid
@@ -33,6 +34,13 @@ def pytest_configure():
     for ending in signal.Signals:
         if ending.name in ("SIGINT", "SIGHUP") and signal.getsignal(ending) == signal.SIG_IGN:
             signal.signal(ending, lambda *_: None)
+
+
+def pytest_collection_finish():
+    # Each full collection would walk all that has been imported, for a tenth of a second.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_addoption(parser):
