@@ -28,6 +28,14 @@ def saved_round(tmp_path_factory):
     return path
 
 
+@pytest.fixture(autouse=True)
+def free_emulators(request):
+    """Each holds 20 MB in a reference cycle, which the collector is in no hurry to find."""
+    yield
+    if request.node.get_closest_marker("chip"):
+        gc.collect()
+
+
 def pytest_configure():
     # In the background or under nohup these are ignored, and the commands that tests start and
     # then signal would inherit that. A handler is not inherited.

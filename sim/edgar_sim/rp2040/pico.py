@@ -44,7 +44,7 @@ class Load(NamedTuple):
 
 
 class Pico:
-    """Begins powered, at 0 ms, with `image` copied over `flash` (or over erased flash).
+    """Begins at 0 ms, with `image` copied over `flash` (or over erased flash).
 
     `analog` maps an ADC channel to a function from `now_ms` to 12-bit counts; others read 0.
     `on_output(t_ms, gpio, duty, hz)` hears of every change on any pin, PWM or plain.
@@ -65,6 +65,7 @@ class Pico:
         usb_power: bool = False,
         flash_cache: bool = False,
         has_radio: bool = False,
+        powered: bool = True,
     ) -> None:
         self.console = UsbPort()
         self.analog: dict[int, Callable[[float], int]] = {}
@@ -77,7 +78,6 @@ class Pico:
         self.vsys_v = 3.0
         self.watchdog_resets = 0  # machine.reset() is one too
         self.watchdog_timeouts = 0  # those that the program did not ask for
-        self.in_bootloader = False
         self.refusal = ""  # names what the program has used and the emulator lacks
         self._uarts: list[Uart] = []
         self._usb_host = usb_host
@@ -93,10 +93,9 @@ class Pico:
         self._boot_ns = self._now_ns = 0.0
         self._counted_ns = self._awake_ns = self._longest_ns = 0.0
         self.set_usb_power(usb_power)
-        if image is None:
+        self.in_bootloader = image is not None and not boot_rom.write_uf2(self._flash, image)
+        if powered:
             self.power_on()
-        else:
-            self.copy_uf2(image)
 
     def run(self, ms: float) -> None:
         end_ns = self._now_ns + ms * _NS_PER_MS

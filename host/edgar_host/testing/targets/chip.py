@@ -65,8 +65,8 @@ class ChipTarget(Target):
             usb_power=conditions.usb_power,
             flash_cache=flash_cache,
             has_radio=conditions.board.has_radio,
+            powered=False,
         )
-        self.pico.power_off()
         self.pico.vsys_v = GOOD_BATTERY_V
         self.pico.on_output = self._on_output
         self.pico.on_stream = self._on_stream
