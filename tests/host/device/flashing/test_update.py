@@ -110,7 +110,6 @@ def test_a_board_that_the_watchdog_keeps_resetting_is_caught():
         assert board.pico.watchdog_resets == resets
 
 
-@pytest.mark.soak_only
 def test_a_cut_off_upload_has_no_build_hash_and_is_mended_by_running_it_again(
     monkeypatch, tmp_path
 ):

@@ -72,8 +72,7 @@ class EmulatedRig(Pico):
         self.cut = cut
         self.crossed = crossed or {}
         self.on_output = self._on_rig_output
-        self.dragon = Pico(dragon_image, usb_host=False)
-        self.dragon.power_off()
+        self.dragon = Pico(dragon_image, usb_host=False, powered=False)
         self.dragon.vsys_v = _VSYS_V
         self.dragon.on_output = self._on_dragon_output
         self.dragon.on_stream = self._on_dragon_stream
