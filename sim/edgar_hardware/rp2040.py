@@ -13,6 +13,7 @@ THERMOMETER_COUNTS = round(0.706 / SUPPLY_V * ADC_CODES)  # at 27 °C, by the da
 
 FULL_DUTY = 65535  # of `PWM.duty_u16`
 TICKS_PERIOD = 1 << 30
+_HALF_PERIOD = TICKS_PERIOD // 2
 
 PWM_BASE = 0x4005_0000
 PWM_SLICES = 8
@@ -36,4 +37,4 @@ def adc_channel(gpio: int) -> int:
 
 def ticks_diff(later: int, earlier: int) -> int:
     """MicroPython's `time.ticks_diff`: correct across a wrap of the clock."""
-    return (later - earlier + TICKS_PERIOD // 2) % TICKS_PERIOD - TICKS_PERIOD // 2
+    return (later - earlier + _HALF_PERIOD) % TICKS_PERIOD - _HALF_PERIOD

@@ -33,7 +33,7 @@ from edgar_sim.model.builtins.rp2 import rp2_module
 from edgar_sim.model.builtins.usb import CTRL_C, Cable, Stdio
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.model.core import Core, Halt
-from edgar_sim.model.dialect import FOR_HOOK, WHILE_HOOK
+from edgar_sim.model.dialect import BATCH_HOOK, FOR_HOOK, TURN_HOOK
 from edgar_sim.model.loader import Loader
 from edgar_sim.model.repl import serve_repl
 
@@ -90,7 +90,9 @@ class Boot:
         }
         builtins = {
             **{"open": files.open, "print": console.print, "input": console.input},
-            **{"const": unchanged, WHILE_HOOK: self.core.count_loop_turn},
+            "const": unchanged,
+            TURN_HOOK: self.core.ends_batch,
+            BATCH_HOOK: self.core.count_batch,
             FOR_HOOK: self.core.loop_over,
         }
         self.loader: Loader = Loader(firmware.sources, firmware.files, stand_ins, builtins)

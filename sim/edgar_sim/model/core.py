@@ -4,8 +4,9 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import cycle
 from operator import attrgetter
-from typing import NoReturn
+from typing import Any, NoReturn
 
 NEVER_MS = 1 << 62
 SCHEDULER_DEPTH = 8
@@ -16,6 +17,7 @@ _BUSY_TURNS_PER_MS = 100
 
 Callback = Callable[[object], object]
 _DUE = attrgetter("due_ms")
+_SHORT: tuple[type, ...] = (list, type(iter([])))
 
 
 class Halt(BaseException):
@@ -54,9 +56,12 @@ class Core:
         self._pause = pause
         self._report_exception = report_exception
         self._timers: list[_Timer] = []
+        self._steady_timer: _Timer | None = None  # the only one, if it has a period of whole ms
         self._undisturbed_through_ms = -1.0
         self._repeating: _Timer | None = None
-        self._turns_left = _FREE_TURNS
+        # Asked in each turn of each loop. It is no method, since this is three times as quick.
+        self.ends_batch = cycle([False] * (_BUSY_TURNS_PER_MS - 1) + [True]).__next__
+        self._batches_left = _FREE_TURNS // _BUSY_TURNS_PER_MS
         self._turns_counted_at_ms = -1
 
     @property
@@ -73,10 +78,16 @@ class Core:
     def start_timer(self, owner: object, ms: float, periodic: bool, callback: Callback) -> None:
         self.stop_timer(owner)
         self._timers.append(_Timer(self.now_ms + ms, ms if periodic else None, callback, owner))
+        self._note_timers()
 
     def stop_timer(self, owner: object = None) -> None:
         """Stop the owner's timer; with no owner, all timers."""
         self._timers = [timer for timer in self._timers if owner and timer.owner is not owner]
+        self._note_timers()
+
+    def _note_timers(self) -> None:
+        is_steady = len(self._timers) == 1 and type(self._timers[0].period_ms) is int
+        self._steady_timer = self._timers[0] if is_steady else None
         self._undisturbed_through_ms = -1
 
     def wait(
@@ -94,14 +105,22 @@ class Core:
         if timer := self._repeating:  # its callback waits, so its next call may be late
             timer.due_ms, self._repeating = self.now_ms + (timer.period_ms or 0), None
         self._undisturbed_through_ms = -1
-        if (  # nothing can happen meanwhile, as in sleep
-            not (self._timers or self.scheduled or self.interrupt)
-            and self.stalled_until_ms <= self.now_ms <= end_ms < self.horizon_ms
+        if (  # as nearly always, nothing but timers can happen meanwhile
+            self.stalled_until_ms <= self.now_ms <= end_ms < self.horizon_ms
             and end_ms < self.watchdog_due_ms
+            and not (self.scheduled or self.interrupt)
             and self.alive
         ):
-            self.now_ms = self.now_ms if ready() else end_ms
-            return
+            if not self._timers:
+                self.now_ms = self.now_ms if ready() else end_ms
+                return
+            timer = self._steady_timer
+            is_alone = timer and not (by_timer or self.callbacks_blocked or ready())
+            if timer and is_alone and timer.due_ms >= self.now_ms:
+                self._repeat(timer, end_ms)
+                if self._undisturbed_through_ms == end_ms:
+                    self.now_ms = end_ms
+                    return
         while self.alive:
             if self.now_ms >= self.horizon_ms:
                 self._pause()
@@ -139,16 +158,16 @@ class Core:
 
     def loop_over(self, items: Iterable[object]) -> Iterable[object]:
         """What every `for` runs over. A list is short, and the sample path is spared the count."""
-        if type(items) is list:
+        if type(items) in _SHORT:
             return items
-        return (item for item in items if self.count_loop_turn())
+        return (item for item in items if not self.ends_batch() or self.count_batch())
 
-    def count_loop_turn(self) -> bool:
-        """Every `while` calls this, so that time passes in a loop that polls and never sleeps."""
-        self._turns_left -= 1
-        if not self._turns_left:
+    def count_batch(self) -> bool:
+        """Loops call it after each batch of turns, so that time passes in one that never sleeps."""
+        self._batches_left -= 1
+        if not self._batches_left:
             busy = self.now_ms == self._turns_counted_at_ms
-            self._turns_left = _BUSY_TURNS_PER_MS if busy else _FREE_TURNS
+            self._batches_left = 1 if busy else _FREE_TURNS // _BUSY_TURNS_PER_MS
             self._turns_counted_at_ms = self.now_ms + busy
             if busy:
                 self.wait(1)
@@ -167,11 +186,10 @@ class Core:
 
     def _run_timers(self, through_ms: int) -> None:
         while (timers := self._timers) and not self.callbacks_blocked:
-            alone = len(timers) == 1
-            timer = timers[0] if alone else min(timers, key=_DUE)
+            timer = self._steady_timer or min(timers, key=_DUE)
             if timer.due_ms > through_ms:
                 return
-            if alone and type(timer.period_ms) is int and timer.due_ms >= self.now_ms:
+            if self._steady_timer and timer.due_ms >= self.now_ms:
                 self._repeat(timer, through_ms)
             else:
                 self._fire_once(timer)
@@ -179,7 +197,8 @@ class Core:
     def _repeat(self, timer: _Timer, through_ms: int) -> None:
         """Fast path for a single periodic timer, where the model spends most of its time."""
         callback, owner = timer.callback, timer.owner
-        due_ms, period_ms = int(timer.due_ms), int(timer.period_ms or 0)
+        due_ms: Any = timer.due_ms  # both are whole
+        period_ms = timer.period_ms
         self._undisturbed_through_ms = through_ms  # until a callback waits, or touches a timer
         self._repeating = timer
         self.callbacks_blocked = True
@@ -189,6 +208,7 @@ class Core:
                 due_ms += period_ms
                 callback(owner)
         except Exception:
+            self._undisturbed_through_ms = -1
             self._report_exception()
         finally:
             timer.due_ms, self._repeating = due_ms, None

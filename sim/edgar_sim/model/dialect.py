@@ -10,7 +10,7 @@ from typing import Any
 
 from edgar_sim.model.builtins import types
 
-WHILE_HOOK, FOR_HOOK = "__count_loop_turn__", "__loop_over__"
+TURN_HOOK, BATCH_HOOK, FOR_HOOK = "__ends_batch__", "__count_batch__", "__loop_over__"
 
 
 @lru_cache(maxsize=256)
@@ -67,7 +67,8 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_While(self, node: ast.While) -> ast.AST:
         self.generic_visit(node)
-        node.body.insert(0, ast.copy_location(ast.Expr(_call(WHILE_HOOK, node.test)), node.test))
+        count = ast.BoolOp(ast.And(), [_call(TURN_HOOK, node.test), _call(BATCH_HOOK, node.test)])
+        node.body.insert(0, ast.copy_location(ast.Expr(count), node.test))
         return node
 
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:

@@ -1,11 +1,14 @@
 """Take the overhead out of rp2040py's inner loop. No instruction is skipped."""
 
+from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
+from typing import Any
 
 from rp2040py import sio
 from rp2040py.clock.simulation_clock import SimulationClock
 from rp2040py.gpio_pin import FUNCTION_PIO0, FUNCTION_PIO1
+from rp2040py.peripherals import timer
 from rp2040py.peripherals.io import GPIO_CTRL_LAST, RPIO
 from rp2040py.peripherals.peripheral import Peripheral
 from rp2040py.rp2040 import RP2040
@@ -15,6 +18,7 @@ from edgar_sim.rp2040.second_core import SioWithFifo
 
 _BUS_METHODS = [f"{way}_uint{bits}" for way in ("read", "write") for bits in (8, 16, 32)]
 _WORD = 0xFFFF_FFFF
+_QUOTIENT = -1  # no offset, since reading the register itself must clear DIRTY
 _READY, _READY_AND_DIRTY = 1, 3
 
 
@@ -24,20 +28,37 @@ class _NullLogger:
     debug = info = warning = error = staticmethod(slice)
 
 
+class _Readable(dict[int, int | float]):
+    """Registers that are read without a call of Python. `others` serves the rest."""
+
+    others: Callable[[int], int | float]
+
+    def __missing__(self, offset: int) -> int | float:
+        if offset == sio.DIV_QUOTIENT:
+            self[sio.DIV_CSR] = _READY
+            return self[_QUOTIENT]
+        return self.others(offset)
+
+
+def _register(offset: int) -> Any:
+    return property(
+        lambda block: block._readable[offset],
+        lambda block, value: block._readable.__setitem__(offset, value),
+    )
+
+
 class QuickSio(SioWithFifo):
     """Every dictionary look-up in MicroPython divides, so unsigned division is served first."""
 
-    def read_uint32(self, offset: int) -> int | float:
-        if offset == sio.CPUID:  # each lock asks
-            return 0
-        if offset == sio.DIV_CSR:
-            return self.div_csr
-        if offset == sio.DIV_REMAINDER:
-            return self.div_remainder
-        if offset == sio.DIV_QUOTIENT:
-            self.div_csr &= _READY
-            return self.div_quotient
-        return super().read_uint32(offset)
+    div_csr = _register(sio.DIV_CSR)
+    div_remainder = _register(sio.DIV_REMAINDER)
+    div_quotient = _register(_QUOTIENT)
+
+    def __init__(self, mcu: RP2040, on_second_core: Callable[[], None]) -> None:
+        self._readable = _Readable({sio.CPUID: 0})
+        self._readable.others = super().read_uint32
+        super().__init__(mcu, on_second_core)
+        self.read_uint32 = self._readable.__getitem__  # type: ignore[assignment, method-assign]
 
     def write_uint32(self, offset: int, value: int) -> None:
         if offset == sio.DIV_UDIVIDEND and self.div_divisor:
@@ -47,10 +68,26 @@ class QuickSio(SioWithFifo):
         else:
             super().write_uint32(offset, value)
             return
-        self.div_quotient, self.div_remainder = divmod(
+        readable = self._readable
+        readable[_QUOTIENT], readable[sio.DIV_REMAINDER] = divmod(
             self.div_dividend & _WORD, self.div_divisor & _WORD
         )
-        self.div_csr = _READY_AND_DIRTY
+        readable[sio.DIV_CSR] = _READY_AND_DIRTY
+
+
+def _read_time_first(mcu: RP2040) -> None:
+    """Every wait reads the time again and again, and rp2040py takes four calls to tell it."""
+    block, clock = mcu.timer, mcu.clock
+    read = block.read_uint32
+
+    def read_quickly(offset: int) -> int:
+        if offset == timer.TIMERAWL:
+            return int((clock.nanos - block._epoch_nanos) / 1000) & _WORD
+        if offset == timer.TIMERAWH:
+            return int((clock.nanos - block._epoch_nanos) / 1000) >> 32
+        return read(offset)
+
+    block.read_uint32 = read_quickly  # type: ignore[method-assign]  # no hook
 
 
 class _PioOnDemand(RPIO):
@@ -87,6 +124,7 @@ def speed_up(mcu: QuickRP2040) -> None:
     mcu.logger = _NullLogger()  # type: ignore[assignment]  # its methods return slices, not None
     mcu.core.bl_taken = slice  # type: ignore[assignment]  # a hook that every call pays for
     install(mcu, IO_BANK, _PioOnDemand(mcu))
+    _read_time_first(mcu)
     # DMA is the only caller from Python, and needs bound methods.
     bus = SimpleNamespace(**{name: partial(getattr(RP2040, name), mcu) for name in _BUS_METHODS})
     for channel in mcu.dma.channels:

@@ -14,6 +14,7 @@ _POLLIN, _POLLOUT = 1, 4
 _SEND_BUFFER_BYTES = 256
 _MOST_UNREAD_BYTES = 1 << 20
 _WRITE_TIMEOUT_MS = 500
+_REPORT_EVERY_MS = 40  # the firmware's ring of events does not fill in this time
 
 
 class Cable:
@@ -101,6 +102,8 @@ class Stdio:
         stdin, stdout = self._stdin, self._stdout
 
         class Poll:
+            _report_ms = 0
+
             def register(self, stream: object, mask: int = _POLLIN, /) -> None:
                 known = (stream, mask) in ((stdin, _POLLIN), (stdout, _POLLOUT))
                 if hasattr(self, "_entry") or not known:
@@ -109,11 +112,14 @@ class Stdio:
                 self._ready = cable.to_dragon.__len__ if mask == _POLLIN else cable.room_bytes
 
             def ipoll(self, timeout_ms: int = -1, /) -> Iterator[tuple[object, int]]:
-                core.wait(
-                    NEVER_MS if require_int(timeout_ms, "timeout") < 0 else timeout_ms, self._ready
-                )
-                after_poll()
-                return iter([self._entry] if self._ready() else [])
+                if type(timeout_ms) is not int:
+                    require_int(timeout_ms, "timeout")
+                core.wait(NEVER_MS if timeout_ms < 0 else timeout_ms, self._ready)
+                is_ready = self._ready()
+                if is_ready or core.now_ms >= self._report_ms:
+                    self._report_ms = core.now_ms + _REPORT_EVERY_MS
+                    after_poll()
+                return iter([self._entry] if is_ready else [])
 
             def poll(self, timeout_ms: int = -1, /) -> list[tuple[object, int]]:
                 return list(self.ipoll(timeout_ms))
