@@ -26,7 +26,8 @@ from tests.support.cli import edgar
 from tests.support.kits import BUILT_IN, CAVES, USUAL, printout
 from tests.support.printed import MM_PER_POINT, Printout, outlines, words
 
-pytestmark = pytest.mark.slow  # whichever test comes first waits for a whole kit
+# Whichever test comes first waits for a whole kit, so one worker takes them all.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("kit")]
 
 TOLERANCE_MM = 0.5
 KITS = [USUAL, ("built-in", "letter"), ("other", "letter")]

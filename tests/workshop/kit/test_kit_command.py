@@ -13,7 +13,8 @@ from tests.support.cli import edgar
 from tests.support.kits import BUILT_IN, USUAL, printout, run_kit
 from tests.support.printed import words
 
-pytestmark = pytest.mark.slow  # whichever test comes first waits for a whole kit
+# Whichever test comes first waits for a whole kit, so one worker takes them all.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("kit")]
 
 
 def test_names_are_printed_as_they_are_or_else_reported():
