@@ -80,6 +80,8 @@ class Figure:
         if to_ms <= from_ms:
             return ""
         self._heard_ms, pin = to_ms, self.probe.sampled_sound[0]
+        if pin.is_silent_from(from_ms):
+            return ""
         edges_ms = np.linspace(from_ms, to_ms, (to_ms - from_ms) * RATE_HZ // 1000 + 1)
         sound = np.clip(pin.heard(edges_ms) * 200, -127, 127).astype(np.int8)
         pin.forget_before(to_ms)

@@ -44,6 +44,9 @@ class Levels:
         first = max(bisect_right(self._times_ms, t_ms - _STEADY_MS) - 1, 0)
         del self._times_ms[:first], self._levels[:first]
 
+    def is_silent_from(self, t_ms: float) -> bool:
+        return self._times_ms[-1] <= t_ms - _STEADY_MS
+
     def heard(self, edges_ms: Floats) -> Floats:
         """The mean between each two edges, less what is steady."""
         if not self._is_whole:

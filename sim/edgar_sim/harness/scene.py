@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -32,6 +33,7 @@ class Scene:
     ) -> None:
         self.target = target
         self.field = MagnetField(magnets_mm, build, seed)
+        self._field_at_mt = lru_cache(1)(self.field.at_mt)  # he stands still for many short steps
         self.sensor = HallSensor(build, seed)
         self.fed: Counts | None = None  # in place of the sensor's; the last value holds
         self.now_ms = 0
@@ -51,7 +53,7 @@ class Scene:
         return self.pose.lift_mm
 
     def field_mt(self) -> float:
-        return self.field.at_mt(self.at_mm, self.lift_mm)
+        return self._field_at_mt(self.at_mm, self.lift_mm)
 
     def push(self, points_mm: Sequence[Point], speed_mm_s: float) -> None:
         self._follow(hand.push(self.pose, points_mm, speed_mm_s))
