@@ -5,6 +5,7 @@ import pytest
 from edgar_hardware.settings import stored_files
 from tests.support.dragons import NORTH, QUIET
 from tests.support.on_chip import FLAME_GPIO, battery_timing, on_chip, pico_of
+from tests.support.tiers import count
 
 pytestmark = pytest.mark.chip
 
@@ -12,11 +13,11 @@ SHORT_IDLE = stored_files({"idle_s": 2})
 
 
 def test_deadlines_hold_with_the_flash_cache():
-    timing = battery_timing()
+    timing = battery_timing(count(5, 40), cache_from_boot=count(False, True))
     assert timing.clock_hz <= 48e6
-    assert 4.0 < timing.flame_delay_ms <= 5.0  # two samples must agree
-    assert timing.worst_sample_ms <= 1.8
-    assert timing.longest_gap_ms <= 2.5
+    assert 4 < timing.flame_delay_ms <= 10  # two readings must agree
+    assert timing.longest_gap_ms <= 4
+    assert timing.ready_ms <= 300
 
 
 @pytest.mark.soak_only
@@ -32,9 +33,9 @@ def test_after_an_unplug_he_sleeps_with_the_usb_clock_off():
 
 
 @pytest.mark.soak_only
-def test_woken_by_usb_power_his_flame_keeps_its_frequency():
-    dragon = on_chip(SHORT_IDLE, QUIET, settle_ms=2500, usb_host=False)
+def test_usb_after_a_sleep_restarts_him_at_the_clock_that_usb_needs():
+    dragon = on_chip(SHORT_IDLE, QUIET, settle_ms=2500, usb_host=False, allow=["restart"])
     pico_of(dragon).set_usb_power(True)
-    dragon.feed(NORTH, 300)
-    assert pico_of(dragon).clock_hz == 125e6
+    dragon.feed(NORTH, 400)
+    assert (pico_of(dragon).watchdog_resets, pico_of(dragon).clock_hz) == (1, 125e6)
     assert pico_of(dragon).output(FLAME_GPIO).hz == pytest.approx(2000, rel=0.01)

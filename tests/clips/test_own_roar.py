@@ -75,7 +75,7 @@ def test_what_lies_above_half_the_rate_does_not_alias(tmp_path):
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda path: recording(path, 2.72), r"too long: 2\.7\d s"),
+        (lambda path: recording(path, 10.22, 8000), r"too long: 10\.2\d s"),
         (lambda path: recording(path, 1, 8000, silence_s=31), "too long, over 60 s"),
         (lambda path: recording(path, level=0.001), "silent"),
         (lambda path: soundfile.write(path, np.full(9000, 0.5), 8000), "silent"),
@@ -118,6 +118,6 @@ def test_the_tour_plays_the_longest_roar_whole(tmp_path):
     ],
 )
 def test_a_refusal_writes_nothing(tmp_path, words, cause):
-    files = {recording(tmp_path / "a.wav"), recording(tmp_path / "long.wav", 4)}
+    files = {recording(tmp_path / "a.wav"), recording(tmp_path / "long.wav", 11, 8000)}
     assert cause in edgar(*words.split(), cwd=tmp_path, exits=2).stderr
     assert set(tmp_path.iterdir()) == files

@@ -84,22 +84,25 @@ def test_half_a_request_does_not_stop_play_and_is_dropped_by_the_next(dragon):
     switch_on(dragon)
     assert say(dragon, b"/set volume=1", 5000) == b""
     assert 0 < flame_delay_ms(dragon) <= 6
-    assert client_of(dragon).settings()["volume"] == 60
+    assert client_of(dragon).settings()["volume"] == 80
 
 
 @pytest.mark.parametrize("opening", [b"", b"/set volume=1 "])
 def test_10_kb_without_a_newline_give_one_error(dragon, opening):
     switch_on(dragon)
     assert say(dragon, opening + b"x " * 5120 + b"\r") == b"0 error code=too_long\r\n"
-    assert client_of(dragon).settings()["volume"] == 60
+    assert client_of(dragon).settings()["volume"] == 80
 
 
-def test_an_unread_port_neither_delays_the_flame_nor_resets_him():
+def test_an_unread_port_holds_the_loop_up_once_and_costs_no_magnet():
+    """MicroPython waits half a second when a write only half fits into its buffer."""
     dragon = switch_on(Dragon())
     target_of(dragon).cable.host_reads = False
     dragon.serial.write(b"/status\r" * 200)
+    dragon.feed(([QUIET] * 80 + [NORTH] * 20) * 6)
     for _ in range(30):
         assert 0 < flame_delay_ms(dragon) <= 6
+    assert len(dragon.times_ms("magnet_found")) == 36
     assert len(dragon.times_ms("ready")) == 1
 
 
@@ -230,22 +233,13 @@ def test_a_restart_keeps_the_timing_of_a_cold_boot(dragon):
     assert again[1] - again[0] == cold[1] - cold[0]
 
 
-def test_queued_and_room_add_up_even_if_a_sample_is_taken_within_the_reply():
-    dragon = switch_on(Dragon())
-    for command in ("inject", "feed " + pack_samples([QUIET] * 200), "start"):
+def test_in_lockstep_a_sample_is_queued_until_its_events_are_logged():
+    dragon = switch_on(Dragon(usb_power=True))
+    for command in ("inject", "lockstep", "start", "feed " + pack_samples([QUIET] + [NORTH] * 2)):
         client_of(dragon).ask(command)
-    core = target_of(dragon).boot.core
-    reply = target_of(dragon).boot.loader.modules["edgar_firmware.console.lines"].Reply
-    field = reply.field
-
-    def field_then_a_sample(self, label, number):
-        """On the chip, samples run at any branch of the main loop."""
-        field(self, label, number)
-        core.wait(2)
-
-    reply.field = field_then_a_sample
-    queue = client_of(dragon).ask("feed")
-    assert 0 < queue.integer("queued") == 1023 - queue.integer("room")
+    while (queue := client_of(dragon).ask("feed")).integer("queued"):
+        assert queue.integer("queued") + queue.integer("room") == 1023
+    assert "magnet_found" in [event.name for event in client_of(dragon).drain_events()]
 
 
 def test_parking_silences_a_roar_and_lowers_every_output(dragon):
@@ -287,4 +281,4 @@ def test_while_injecting_he_logs_each_change_of_his_outputs(dragon):
     ]
     assert logged["flame_duty"] == pytest.approx(duties, abs=1)
     assert [duty > 0 for duty in logged["sound_duty"]] == [True, False] * 2
-    assert logged["sound_hz"] == [1400, 1750, 2100, 2450, 2800, 3000, 2437, 1575]
+    assert logged["sound_hz"] == [3400, 3600, 3800, 4000, 4200, 4500, 4000, 3500]

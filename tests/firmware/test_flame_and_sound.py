@@ -128,7 +128,7 @@ def test_amber_flickers_against_red_sinks_below_it_and_goes_out_with_it():
     dragon.feed(QUIET, 200)
     red, amber = ({t_ms: duty for t_ms, duty, _ in dragon.history(gpio)} for gpio in (16, 17))
     fresh, embers = (
-        np.array([(red[t], amber[t + 2]) for t in red if t + 2 in amber and first < t < last])
+        np.array([(red[t], amber[t]) for t in red if t in amber and first < t < last])
         for first, last in ((0, 8000), (13_000, 16_000))
     )
     assert np.corrcoef(fresh.T)[0, 1] < -0.9
@@ -138,9 +138,14 @@ def test_amber_flickers_against_red_sinks_below_it_and_goes_out_with_it():
     assert max(amber) <= max(red)
 
 
-@pytest.mark.parametrize("volume", [0, 60])
-def test_an_amplifier_is_on_only_while_he_beeps(volume):
-    dragon = switch_on(Dragon(settings={"amplifier_pin": 19, "volume": volume}), NORTH, 3000)
-    edges_ms = sorted(dragon.times_ms("sound_on") + dragon.times_ms("sound_off"))
-    assert [change.t_ms for change in dragon.history(19)] == edges_ms
-    assert bool(edges_ms) == bool(volume)
+@pytest.mark.parametrize("voice", ["beeps", "clips"])
+def test_an_amplifier_is_awake_before_each_sound_and_off_in_sleep(voice):
+    dragon = switch_on(Dragon(settings={"amplifier_pin": 19, "idle_s": 2, "voice": voice}))
+    assert not dragon.sound  # the greeting is over all the same
+    dragon.wait(4000)
+    assert (len(dragon.times_ms("sleep")), dragon.pin(19)) == (1, 0)
+    dragon.feed(NORTH, 100)
+    assert dragon.sound
+    for on_ms in (change.t_ms for change in dragon.history(19) if change.duty):
+        first_sound_ms = min(t_ms for t_ms in dragon.times_ms("sound_on") if t_ms >= on_ms)
+        assert first_sound_ms - on_ms == pytest.approx(50, abs=4)

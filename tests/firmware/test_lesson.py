@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from edgar_firmware.config import schema, store
@@ -13,7 +14,6 @@ from edgar_sim import Dragon
 from edgar_sim.cave.file import load_cave
 from edgar_sim.trials.margin.design import Design
 from edgar_sim.trials.margin.survey import Batch, Tally
-from tests.support.careless import run_careless_batch
 from tests.support.dragons import (
     NORTH,
     altered_dragon,
@@ -23,8 +23,10 @@ from tests.support.dragons import (
     switch_on,
     target_of,
 )
+from tests.support.hands import careless_trip, honest_trip, run_batch_taught_by
 from tests.support.power_cuts import flash_at_every_cut
 from tests.support.runtime import runtime_path
+from tests.support.signals import CALL, CHEER, GO, GROAN, LOW_CELLS, SENSOR_FAULT, signals_heard
 from tests.support.tiers import count
 from tests.support.workbench import noisy
 
@@ -38,9 +40,9 @@ def opened(request):
 
 
 def teach(dragon, **aim):
-    dragon.wait(2000)
+    dragon.wait(1500)
     dragon.slide("D5", "start", **aim)
-    dragon.wait(2000)
+    dragon.wait(1400)
 
 
 def started(**keys):
@@ -54,18 +56,12 @@ def stored(dragon):
     return client_of(dragon).settings()
 
 
-def falls_since(dragon, from_ms):
-    """How often the pitch falls all the way: a groan does so once, twice or three times."""
-    pitches = [hz for t_ms, _, hz in target_of(dragon).probe.sound_changes if t_ms >= from_ms]
-    return sum(0 < hz < 1500 and not after for hz, after in itertools.pairwise(pitches))
-
-
-def test_an_untaught_dragon_gives_no_fire_learns_and_then_plays_for_good(opened):
+def test_an_untaught_dragon_finds_no_magnet_learns_and_then_plays_for_good(opened):
     with opened(variant="ss49e", zero_mt=10, magnets=["D5"], settings=UNTAUGHT) as dragon:
         dragon.switch_on()
         teach(dragon)
         assert [len(dragon.times_ms(name)) for name in ("learning", "learned")] == [1, 1]
-        assert dragon.times_ms("flame_on") == dragon.times_ms("learn_failed") == []
+        assert dragon.times_ms("magnet_found") == dragon.times_ms("learn_failed") == []
         power_cycle(dragon)
         dragon.slide("D5")
         assert (dragon.fire, len(dragon.times_ms("magnet_found"))) == (True, 1)
@@ -78,11 +74,11 @@ def test_a_press_steps_the_volume_and_a_long_one_begins_a_lesson(opened):
         dragon.wait(400)
         dragon.press(60)
         dragon.wait(200)
-        assert stored(dragon)["volume"] == 80
+        assert stored(dragon)["volume"] == 100
         dragon.press(3000)
         dragon.wait(100)
         assert (status(dragon)["learning"], len(dragon.times_ms("learning"))) == ("1", 1)
-        assert stored(dragon) == {**DEFAULT_SETTINGS, "volume": 80}
+        assert stored(dragon) == {**DEFAULT_SETTINGS, "volume": 100}
 
 
 @pytest.mark.parametrize("polarity", ["north", "south"])
@@ -98,52 +94,104 @@ def test_every_variant_learns_at_any_pace(name, speed_mm_s, polarity):
     assert dragon.fire
 
 
-def test_he_calls_until_he_is_taught_and_sounds_for_each_step():
-    dragon = started()
-    dragon.wait(11_000)
-    gaps_ms = [b - a for a, b in itertools.pairwise(dragon.times_ms("sound_on")) if b - a > 300]
-    assert len(gaps_ms) >= 4
-    assert max(gaps_ms) <= 3100
+@pytest.mark.parametrize("voice", ["beeps", "clips"])
+def test_each_step_has_its_rhythm_and_the_flame_shows_the_magnet(voice):
+    dragon = started(settings={**UNTAUGHT, "voice": voice})
+    for _ in range(4):  # in a hand that is never still
+        dragon.feed(np.linspace(1950, 2150, 500).astype(int))
+    dragon.feed(None, 7500)
+    assert signals_heard(dragon, 1000) == [CALL, GO, GO]
     assert dragon.pin(25) == 1
     dragon.slide("D5")
-    dragon.wait(100)
-    assert dragon.now_ms - dragon.times_ms("sound_on")[-1] < 200
+    assert dragon.fire
     dragon.slide("start")
-    dragon.wait(2000)
-    assert dragon.times_ms("sound_on")[-1] == dragon.times_ms("learned")[0]
-    assert dragon.pin(25) == 0
+    dragon.wait(4000)
+    assert (signals_heard(dragon)[-1], dragon.fire, dragon.pin(25)) == (CHEER, False, 0)
 
 
 @pytest.mark.parametrize(
-    ("keys", "reading", "falls"),
+    ("keys", "reading", "signal"),
     [
-        ({"magnets": []}, None, 1),
-        ({"gap_mm": 14}, None, 2),
-        ({"variant": "steel", "gap_mm": 5.5, "noise_mt": 0.1}, None, 2),  # quiet, yet too weak
-        ({"gap_mm": 1}, None, 1),  # the reversed field would pass for a magnet
-        ({"noise_mt": 3}, None, 3),
-        ({}, 0, 3),
-        ({}, 3600, 3),  # turned round: a steady 2.9 V
-        ({"variant": "steel"}, 3600, 3),
+        ({"magnets": []}, None, GO),
+        ({"gap_mm": 12}, None, GROAN),
+        ({"variant": "steel", "gap_mm": 5.5, "noise_mt": 0.1}, None, GROAN),  # quiet, yet too weak
+        ({"gap_mm": 1}, None, GROAN),  # the reversed field would pass for a magnet
+        ({"noise_mt": 3}, None, GROAN),
+        ({}, 0, SENSOR_FAULT),
+        ({}, 3600, CALL),  # turned round: a steady 2.9 V
+        ({"variant": "steel"}, 3600, CALL),
     ],
 )
-def test_the_groan_tells_why_and_he_still_waits(keys, reading, falls):
+def test_a_build_that_cannot_work_is_not_learnt_and_he_still_waits(keys, reading, signal):
     dragon = started(**keys)
     if reading is not None:
         dragon.feed(noisy(reading).clip(0), 0)
     teach(dragon)
-    while not dragon.times_ms("learn_failed"):
-        assert dragon.now_ms < 25_000
-        dragon.wait(100)
-    failed_ms = dragon.times_ms("learn_failed")[0]
-    dragon.wait(max(failed_ms + 2500 - dragon.now_ms, 0))
-    assert falls_since(dragon, failed_ms) == falls
-    assert (stored(dragon)["learn"], dragon.times_ms("flame_on")) == (1, [])
+    dragon.wait(5000)
+    assert signal in signals_heard(dragon, 400)
+    assert bool(dragon.times_ms("learn_failed")) == (signal == GROAN)
+    assert (stored(dragon)["learn"], status(dragon)["learning"]) == (1, "1")
 
 
-def test_after_a_groan_the_next_trip_teaches_him():
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_long_pause_anywhere_on_the_way_does_no_harm(name):
+    for short_of_mm in range(0, 30, count(5, 1)):
+        dragon = started(variant=name)
+        dragon.wait(1400)
+        dragon.slide("D5", offset_mm=(0, short_of_mm))
+        dragon.wait(count(4000, 60_000))
+        dragon.slide("D5", "start")
+        dragon.wait(1400)
+        assert (len(dragon.times_ms("learned")), dragon.times_ms("learn_failed")) == (1, [])
+
+
+def test_a_first_rest_in_the_wrong_place_costs_a_second_slide():
     dragon = started()
-    teach(dragon, offset_mm=(13, 0))
+    dragon.place("D5", offset_mm=(18, 0))
+    dragon.wait(1400)
+    dragon.place("start")
+    teach(dragon)
+    assert dragon.times_ms("learned") == dragon.times_ms("learn_failed") == []
+    teach(dragon)
+    assert stored(dragon)["zero_counts"] == pytest.approx(2048, abs=8)
+    assert len(dragon.times_ms("learned")) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong_thing"),
+    [
+        ("steel", {"steel": {"diameter_mm": 22, "height_mm": 1.8}, "gap_mm": 1.8}),
+        ("ss49e", {"magnet": {"remanence_mt": 1300}}),
+    ],
+)
+def test_thresholds_that_would_rise_by_half_need_a_second_trip(name, wrong_thing):
+    dragon = started(variant=name, settings={}, **wrong_thing)
+    dragon.wait(500)
+    before = stored(dragon)
+    dragon.press(3100)
+    teach(dragon)
+    dragon.wait(1000)
+    assert (stored(dragon), signals_heard(dragon)[-1]) == (before, GO)
+    teach(dragon)
+    assert stored(dragon)["on_counts"] >= 1.5 * before["on_counts"]
+
+
+def test_on_empty_cells_a_lesson_stores_nothing_and_he_warns():
+    dragon = started()
+    dragon.wait(1400)
+    dragon.slide("D5", "start")
+    dragon.battery(1.9)
+    dragon.wait(2600)
+    assert stored(dragon)["learn"] == 1
+    assert signals_heard(dragon)[-1].startswith(LOW_CELLS)
+
+
+@pytest.mark.parametrize("by_button", [False, True])
+def test_after_a_groan_the_next_trip_teaches_him(by_button):
+    dragon = started(settings={"learn": int(not by_button)})
+    dragon.wait(500)
+    dragon.press(3100 if by_button else 100)
+    teach(dragon, offset_mm=(11.5, 0))
     assert len(dragon.times_ms("learn_failed")) == 1
     teach(dragon)
     assert len(dragon.times_ms("learned")) == 1
@@ -158,20 +206,23 @@ def test_a_dragon_who_was_only_lifted_onto_the_magnet_refuses():
     assert (len(dragon.times_ms("learn_failed")), stored(dragon)["learn"]) == (1, 1)
 
 
-@pytest.mark.parametrize("ending", ["groan", "switch", "press"])
+@pytest.mark.parametrize("ending", ["sleep", "switch", "press"])
 def test_a_lesson_that_comes_to_nothing_leaves_him_playing_as_before(ending):
-    dragon = started(settings={"on_counts": 400})
+    dragon = started(settings={"on_counts": 400, "idle_s": 5})
     dragon.wait(500)
+    before = stored(dragon)
     dragon.press(3100)
-    dragon.wait(2000)
-    dragon.slide("D5", offset_mm=(13 if ending == "groan" else 0, 0))
-    dragon.slide("start")
-    assert dragon.times_ms("flame_on") == []
-    {"groan": dragon.wait, "switch": lambda _: power_cycle(dragon), "press": dragon.press}[ending](
-        2000 if ending == "groan" else 100
-    )
+    dragon.wait(1400)
+    dragon.slide("D5", "start")
+    if ending == "sleep":
+        dragon.slide("D5", offset_mm=(18, 0))
+        dragon.wait(6000)
+    elif ending == "switch":
+        power_cycle(dragon)
+    else:
+        dragon.press(100)
     dragon.slide("D5")
-    assert (dragon.fire, stored(dragon)["on_counts"]) == (True, 400)
+    assert (len(dragon.times_ms("magnet_found")), stored(dragon)) == (1, before)
 
 
 def test_a_power_cut_while_he_stores_leaves_the_old_settings_or_the_new():
@@ -200,7 +251,7 @@ def test_left_alone_he_sleeps_and_can_be_taught_afterwards():
     assert len(dragon.times_ms("sleep")) == 1
     dragon.slide("D5", "start")  # it wakes him, too late to see the whole of it
     teach(dragon)
-    assert len(dragon.times_ms("learned")) == 1
+    assert (len(dragon.times_ms("learned")), dragon.times_ms("learn_failed")) == (1, [])
 
 
 def test_he_does_not_fall_asleep_in_the_middle_of_a_trip():
@@ -268,8 +319,20 @@ def test_taught_by_a_careless_hand_he_refuses_or_makes_no_error(name):
     design, tally = replace(design, calibrate_each=True), Tally()
     numbers = itertools.count()
     while tally.passes - tally.refused < passes:  # a new dragon and a new lesson for each batch
-        tally += run_careless_batch(Batch(design, 0, next(numbers), passes=count(20, 40)))
+        batch = Batch(design, 0, next(numbers), passes=count(20, 40))
+        tally += run_batch_taught_by(careless_trip, batch)
     assert tally.failed == tally.refused > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", VARIANTS)
+def test_honest_hands_succeed_at_the_first_try_and_he_then_makes_no_error(name):
+    variant, lessons = VARIANTS[name], count(4, 1000)
+    design = Design.of(load_cave(), variant).with_build(tilt_deg=variant.tilt_deg)
+    design, tally = replace(design, calibrate_each=True), Tally()
+    for number in range(lessons):
+        tally += run_batch_taught_by(honest_trip, Batch(design, 0, number, passes=20))
+    assert tally.failed == tally.refused <= 0.02 * tally.passes
 
 
 def test_a_lesson_that_begins_on_a_magnet_ends_the_fire():

@@ -91,12 +91,21 @@ def test_no_sleep_with_usb_or_without_a_way_to_tell(conditions):
     assert switch_on(Dragon(**conditions), settle_ms=10_000).times_ms("sleep") == []
 
 
-def test_plugging_in_wakes_him_and_relights_his_fire():
-    dragon = asleep(NORTH)
+@pytest.mark.parametrize("is_awake_again", [False, True])
+def test_plugging_in_after_a_sleep_restarts_him_since_usb_might_stay_dead(is_awake_again):
+    dragon = asleep(QUIET if is_awake_again else NORTH)
+    dragon.feed(NORTH, 100)
     target_of(dragon).circuit.usb_power = True
     dragon.wait(300)
-    assert dragon.fire
-    assert len(dragon.times_ms("magnet_found")) == 1
+    assert (len(dragon.times_ms("ready")), dragon.fire) == (2, True)
+
+
+def test_plugging_in_before_any_sleep_does_not_restart_him():
+    dragon = switch_on(Dragon())
+    target_of(dragon).circuit.usb_power = True
+    dragon.wait(300)
+    assert len(dragon.times_ms("ready")) == 1
+    assert target_of(dragon).boot.pads.clock_hz == 125_000_000
 
 
 @pytest.mark.edgar(settings={**SHORT_IDLE, "sensor_power_pin": None})
@@ -239,7 +248,7 @@ def test_asleep_with_low_cells_the_warning_led_is_off_until_he_wakes():
     dragon.battery(1.9)
     dragon.wait(2500)
     assert target_of(dragon).circuit.warning_led
-    dragon.wait(1000)
+    dragon.wait(1500)  # sleep waits for the end of the warning
     assert not target_of(dragon).circuit.warning_led
     dragon.feed(NORTH, 300)
     assert target_of(dragon).circuit.warning_led

@@ -45,7 +45,7 @@ def test_thresholds_and_hysteresis_count_from_the_stored_zero(pole, zero):
     for signal in (ON, OFF, ON, OFF):
         dragon.feed(zero + pole * signal, 100)
     assert (len(dragon.times_ms("magnet_found")), dragon.times_ms("magnet_lost")) == (1, [])
-    dragon.feed(zero + pole * (OFF - 1), 4)
+    dragon.feed(zero + pole * (OFF - 1), 6)
     assert len(dragon.times_ms("magnet_lost")) == 1
 
 
@@ -82,7 +82,7 @@ def test_a_fault_warns_is_no_fire_and_heals(dragon, fault, at_ms):
     dragon.fault(fault)
     dragon.wait(1200)
     (fault_ms,) = dragon.times_ms("sensor_fault")
-    assert fault_ms + 2 in dragon.times_ms("sound_on")
+    assert any(0 <= t_ms - fault_ms <= 2 for t_ms in dragon.times_ms("sound_on"))
     dragon.slide("D5", "E6")
     dragon.fault("none")
     dragon.wait(1000)

@@ -1,6 +1,5 @@
 """Settings: the rules on both ends, and the store under power cuts, damage and a full disk."""
 
-import gc
 import zlib
 from contextlib import suppress
 
@@ -19,12 +18,12 @@ from tests.support.dragons import (
     QUIET,
     altered_dragon,
     client_of,
-    outputs_low,
     power_cycle,
     status,
     switch_on,
     target_of,
 )
+from tests.support.forks import fork, wrapped
 from tests.support.power_cuts import flash_at_every_cut
 from tests.support.tiers import count
 
@@ -200,30 +199,16 @@ def test_every_flipped_bit_is_noticed():
             store.decode(bytes(damaged))
 
 
-def test_a_magnet_that_comes_while_settings_are_applied_does_not_leave_the_flame_burning():
-    dragon = switch_on(Dragon(usb_power=True))
-    core = target_of(dragon).boot.core
-    module = target_of(dragon).boot.loader.modules["edgar_firmware.play.detector"]
-    (detector,) = (
-        each for each in gc.get_referrers(module.Detector) if type(each) is module.Detector
+def test_a_magnet_that_passes_while_settings_are_stored_is_found(tmp_path):
+    slow_flash = wrapped(
+        "store.Store.save", "self, values", "time.sleep_ms(100)\nstock(self, values)"
     )
-    set_pole = detector._set_pole
-
-    def set_pole_after_two_samples(pole):
-        """On the chip, samples run at any branch of the main loop."""
-        detector._set_pole = set_pole
-        dragon.feed(NORTH, 0)
-        core.wait(6)
-        dragon.feed(QUIET, 0)
-        core.wait(1)
-        set_pole(pole)
-
-    detector._set_pole = set_pole_after_two_samples
+    folder = fork(tmp_path / "fork", "from edgar_firmware.config import store", slow_flash)
+    dragon = switch_on(Dragon(usb_power=True, firmware=folder))
     dragon.serial.write(b"/set volume=40\r")
-    for _ in range(500):
-        dragon.wait(1)
-    assert detector._set_pole is set_pole
-    assert outputs_low(dragon)
+    dragon.feed([QUIET] * 30 + [NORTH] * 10 + [QUIET] * 400)
+    assert dragon.times_ms("magnet_found") == [pytest.approx(533, abs=1)]
+    assert (len(dragon.times_ms("flame_on")), dragon.fire) == (1, False)
 
 
 def test_storing_mends_damaged_settings_at_once():

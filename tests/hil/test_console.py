@@ -6,8 +6,7 @@ import time
 
 import pytest
 
-from edgar_firmware.console import PROTOCOL, SAMPLES_PER_LINE
-from edgar_firmware.console.streams import HOST_GONE_MS
+from edgar_firmware.console import HOST_GONE_MS, PROTOCOL, SAMPLES_PER_LINE
 from edgar_firmware.play import SAMPLE_MS
 from edgar_hardware.firmware import build_hash
 from edgar_hardware.rp2040 import ticks_diff

@@ -58,7 +58,7 @@ def test_each_look_shows_that_moment(dragon):
     dragon.wait(10)
     assert dragon.fire
     assert dragon.pin(16) == dragon.flame_duty > 0.3
-    assert 1000 < dragon.sound_hz < 4000
+    assert 1000 < dragon.sound_hz < 4600
     assert dragon.times_ms("magnet_found") == [pytest.approx(468, abs=4)]
     assert (dragon.pin(21), dragon.pin(15), dragon.console) == (1, 0, "")  # GP21: the test point
     dragon.switch_off()

@@ -59,8 +59,8 @@ def assert_safe_at_a_repl_that_stays(dragon, settings):
     """Read from the registers, since a new PWM object reports 0 whatever its pin does."""
     said = client_of(dragon).run_at_repl(
         f"import time; time.sleep_ms({LONGER_THAN_THE_WATCHDOG_MS}); "
-        "from edgar_firmware.board import pin_steps; "
-        "print('high', *[n for n in range(30) if pin_steps(n, 0) and pin_steps(n, 1)])"
+        "from edgar_firmware.console.testing import pin_steps; "
+        "print('high', *[n for n in range(30) if all(pin_steps(n))])"
     )
     assert "\nhigh" in said
     high = set(map(int, said.partition("\nhigh")[2].partition("\n")[0].split()))

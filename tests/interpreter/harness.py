@@ -1,7 +1,7 @@
 """Runs under MicroPython's unix port: the firmware, on counts from a file, in virtual time.
 
-Arguments: the folder with the compiled firmware, the signal (16 bits a millisecond), the boot
-delay, and "console" to load that too. Prints each event, and the free memory once a minute.
+Arguments: the folder with the compiled firmware, the signal (16 bits a millisecond), and the boot
+delay. Prints each event, and the free memory once a minute.
 """
 
 import gc
@@ -23,7 +23,7 @@ class Chip:
 
     def __init__(self):
         self.now_ms = int(sys.argv[3])
-        self.due_ms = 0
+        self.due_ms = self.spare_us = 0
         self.callback = None
         self.file = open(sys.argv[2], "rb")  # noqa: SIM115 - it stays open to the end
         self.buffer = bytearray(2)
@@ -49,6 +49,9 @@ class Chip:
     def ticks_ms(self):
         return self.now_ms
 
+    def ticks_us(self):
+        return 1000 * self.now_ms + self.spare_us
+
     def ticks_add(self, start, value):
         return start + value
 
@@ -67,7 +70,9 @@ class Chip:
     lightsleep = ipoll
 
     def sleep_us(self, value):
-        self.ipoll(value // 1000)
+        total_us = self.spare_us + value
+        self.spare_us = total_us % 1000
+        self.ipoll(total_us // 1000)
 
     def init(self, mode, period, callback):
         self.due_ms, self.callback = self.now_ms + period, callback
@@ -91,8 +96,6 @@ def main():
     end_ms = chip.file.seek(0, 2) // 2 - 300
     reader = events.EventReader(app.ring)
     dragon = app.App()
-    if "console" in sys.argv:
-        dragon.load_console()
     dragon.start()
     minute = 0
     while chip.now_ms < end_ms:

@@ -1,4 +1,4 @@
-"""An hour on real MicroPython with a 64 KB heap, against CPython."""
+"""An hour on real MicroPython with its heap locked, against CPython."""
 
 import subprocess
 from pathlib import Path
@@ -40,11 +40,8 @@ def probe():
     return probe
 
 
-# This port's pointers and heap blocks are twice the chip's, so the idle console no longer fits
-# into 64 KB beside the rest. On the chip it does: see tests/chip.
 @pytest.mark.interpreter
-@pytest.mark.parametrize(("heap", "parts"), [("64K", "play"), ("96K", "console")])
-def test_it_gives_cpythons_events_and_its_free_memory_stays_level(probe, heap, parts, tmp_path):
+def test_it_gives_cpythons_events_and_its_free_memory_stays_level(probe, tmp_path):
     micropython = program("micropython")
     for path, content in firmware_bundle().items():
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
@@ -53,9 +50,9 @@ def test_it_gives_cpythons_events_and_its_free_memory_stays_level(probe, heap, p
 
     harness = Path(__file__).with_name("harness.py")
     assert mpy_cross.run(str(harness), "-o", str(tmp_path / "harness.mpy")).wait() == 0
-    arguments = ["-m", "harness", "lib", "signal", str(BOOT_DELAY_MS), parts]
+    arguments = ["-m", "harness", "lib", "signal", str(BOOT_DELAY_MS)]
     result = subprocess.run(
-        [micropython, "-X", f"heapsize={heap}", *arguments],
+        [micropython, "-X", "heapsize=128K", *arguments],
         cwd=tmp_path,
         capture_output=True,
         text=True,

@@ -10,6 +10,7 @@ from tests.support.dragons import switch_on
 from tests.support.workbench import served_model
 
 OUTPUTS = frozen(LATEST.name, "outputs")
+NEW_DEFAULTS = {"volume": 80}  # see CHANGELOG.md
 # These depend on the build, or on the millisecond in which a request is answered.
 VARYING = {"build", "ticks_ms", "flame_duty", "sound_duty", "queued", "room", "more"}
 VARYING |= {"gap_us", "gap_at_ms", "flame_us", "flame_at_ms"}
@@ -27,7 +28,8 @@ def test_a_command_gives_the_same_keys_and_verdict(command):
 
 def test_the_default_settings_are_the_same():
     with served_model() as port:
-        assert OUTPUTS["settings"].items() <= edgar_json("settings", "--port", port)[0].items()
+        (settings,) = edgar_json("settings", "--port", port)
+    assert (OUTPUTS["settings"] | NEW_DEFAULTS).items() <= settings.items()
 
 
 def documented(command, reply):
@@ -57,6 +59,7 @@ def test_the_released_tools_requests_get_their_documented_replies():
             request = text
             dragon.serial.write(f"{request}\r".encode())
         else:
+            text = text.replace("ok volume=60", f"ok volume={NEW_DEFAULTS['volume']}")
             replies = text.encode(), dragon.serial.read_until(b"\r\n")[:-2]
             old, new = (documented(request.split()[1], parse_reply(each)) for each in replies)
             assert {key: new.get(key) for key in old} == old, request

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import pytest
 
-from edgar_firmware.signature import DIGITS, LONG_US, SHORT_US
+from edgar_firmware import LONG_US, SHORT_US, SIGNED_DIGITS
 from edgar_hardware.errors import DeviceError, EdgarFault, FirmwareCrash
 from edgar_hardware.firmware import load_firmware
 from edgar_host import open_dragon
@@ -71,7 +71,7 @@ def heard(edges_ms):
 
 def test_every_build_is_read_through_the_rigs_jitter_and_is_no_magnet():
     rng = random.Random(0)
-    for number in range(16**DIGITS):
+    for number in range(16**SIGNED_DIGITS):
         lengths_ms = [(LONG_US if bit == "1" else SHORT_US) / 1000 for bit in f"1{number:012b}"]
         edges_ms = [t_ms + rng.uniform(0, 0.1) for t_ms in accumulate(lengths_ms, initial=200)]
         assert heard([*edges_ms, 210, 225]) == ([f"{number:03x}"], [210, 225])

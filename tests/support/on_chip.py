@@ -17,41 +17,18 @@ from tests.support.runtime import runtime_bytes, runtime_path
 
 FLAME_GPIO = 16
 
-# In place of main.py. It runs the firmware as it is, with a stopwatch around each sample.
-_TIMED_MAIN = b"""
-import machine, time
-from edgar_firmware.app import run
-from edgar_firmware.board import Board
-start_timer, ticks_us = Board.start_timer, time.ticks_us
-sample = due_us = worst_us = 0
-def timed_start(self, period_ms, callback):
-    global sample, due_us
-    sample = callback
-    start_timer(self, period_ms, timed_sample)
-    due_us = machine.mem32[0x4005401C]  # the hardware alarm that the timer has just set
-    assert 1000 < due_us - ticks_us() <= 2000
-def timed_sample(timer):
-    global due_us, worst_us
-    sample(timer)
-    late_us = ticks_us() - due_us
-    due_us += 2000
-    if late_us > worst_us and due_us > 410_000:  # once the cache has warmed up
-        worst_us = late_us
-Board.start_timer = timed_start
-run()
-"""
-
-# The same, counting what is allocated from `ready` to Ctrl-C. With the heap locked, even a
-# passing allocation would end it with a MemoryError.
+# In place of main.py. It counts what is allocated from `ready` to Ctrl-C. With the heap locked,
+# even a passing allocation would end it with a MemoryError.
 _WEIGHED_MAIN = b"""
 import gc, micropython
 from edgar_firmware.app import App
 app = App()
-app.load_console()
 app.start()
+app.board.stop_timer()  # the collection would be a gap
 gc.collect()
 before = after = 0
 before = gc.mem_alloc()
+app.control.sampler.start()
 micropython.heap_lock()
 try:
     while True:
@@ -126,37 +103,48 @@ def busy_samples():
 
 class BatteryTiming(NamedTuple):
     clock_hz: float
-    flame_delay_ms: float  # at the worst phase: the field arrives just after a sample
-    worst_sample_ms: float
+    ready_ms: float
+    flame_delay_ms: float  # at the worst phase: the field arrives just after a reading
+    flame_delay_at_a_sounds_end_ms: float  # the magnet comes just as the roar is being faded
     longest_gap_ms: float
 
 
-def battery_timing(**keys):
-    """With the flash cache, from a quiet spell that leaves the code of an event cold."""
-    dragon = on_chip({"main.py": _TIMED_MAIN}, settle_ms=400, **keys)
-    reads_ms, read_counts = [], pico_of(dragon).analog[0]
+def battery_timing(passes, cache_from_boot=True, **keys):
+    """With the flash cache, from the first reading on, by the sensor's reads and the flame's pin.
+
+    Each pass comes one reading later than the last against the loop's chores, so 20 meet every
+    phase of the loop. The first falls into the greeting, and a landing with a roar follows.
+    """
+    dragon = on_chip(settle_ms=0, flash_cache=cache_from_boot, usb_host=False, **keys)
+    reads, read_counts = [], pico_of(dragon).analog[0]
 
     def read_sensor(now_ms):
-        if not reads_ms or now_ms - reads_ms[-1] > 0.2:  # the emulator may convert twice for a read
-            reads_ms.append(now_ms)
-        return read_counts(now_ms)
+        counts = read_counts(now_ms)
+        if not reads or now_ms - reads[-1][0] > 0.2:  # the emulator may convert twice for a read
+            reads.append((now_ms, counts))
+        return counts
 
     pico_of(dragon).analog[0] = read_sensor
+    dragon.battery(1.9)  # the firmware then reads the cells more often
+    while not reads:
+        dragon.wait(2)
     pico_of(dragon).start_flash_cache()
-    pico_of(dragon).vsys_v = 1.9  # he then reads the cells more often
-    dragon.wait(10)
-    began_ms = dragon.now_ms
-    play(dragon)
-    clock_hz, duty_before, delays_ms = pico_of(dragon).clock_hz, 0, []
-    for t_ms, duty in target_of(dragon).probe.flame_changes:
-        # Each magnet, one in 40 ms, sets the duty to its highest.
-        if duty > max(duty_before, 0.99) and (t_ms - began_ms) % 40 < 8:
-            delays_ms.append(t_ms - reads_ms[bisect(reads_ms, t_ms) - 3])
-        duty_before = duty
-    assert len(delays_ms) >= 5
-    longest_gap_ms = np.diff(reads_ms).max()
-    worst_us = int(Repl(pico_of(dragon)).enter().run("print(worst_us)"))
-    return BatteryTiming(clock_hz, max(delays_ms), worst_us / 1000, longest_gap_ms)
+    dragon.feed(([QUIET] * 26 + [NORTH] * 16) * passes + [QUIET] * 20 + [NORTH] * 660)
+    dragon.feed([QUIET] * 8 + [NORTH] * 24)
+    times_ms, counts = np.array(reads).T
+    before_magnets_ms = times_ms[:-1][np.diff(counts) > 0]
+    changes_ms, duties = np.array(target_of(dragon).probe.flame_changes).T
+    delays_ms = []
+    for before_ms in before_magnets_ms:  # each sets the duty to its highest, unless it is there
+        next_change = bisect(changes_ms, before_ms + 4)
+        if next_change == 0 or duties[next_change - 1] < 0.99:
+            blaze = next_change + np.argmax(duties[next_change:] > 0.99)
+            delays_ms.append(changes_ms[blaze] - before_ms)
+    assert len(delays_ms) >= 0.9 * len(dragon.times_ms("magnet_found")) == 0.9 * (passes + 2)
+    (ready_ms,) = dragon.times_ms("ready")
+    gap_ms = np.diff(times_ms).max()
+    clock_hz = pico_of(dragon).clock_hz
+    return BatteryTiming(clock_hz, ready_ms, max(delays_ms[:-1]), delays_ms[-1], gap_ms)
 
 
 def quiet_sample_us(files=None):
@@ -171,12 +159,7 @@ def heap_bytes(activity, **keys):
     """What the firmware holds after its start, and what it allocates during `activity(dragon)`."""
     dragon = on_chip({"main.py": _WEIGHED_MAIN}, **keys)
     activity(dragon)
-    assert client_of(dragon).ask("status").text("boot") == "power"
+    assert len(dragon.times_ms("ready")) == 1
     repl = Repl(pico_of(dragon)).enter()
     held, allocated = repl.run("print(before, after - before)").split()
     return int(held), int(allocated)
-
-
-def ready_after_ms(files=None, **options):
-    dragon = on_chip(files, **options)
-    return client_of(dragon).drain_events()[0].ticks_ms

@@ -18,6 +18,8 @@ from tests.support.dragons import altered_dragon, say, switch_on, target_of
 WAIT_S = 120
 MAGNET, A_FIELD_AWAY = (0, 0), (-72, 0)
 
+REST_MS = 1150  # a little more than a lesson needs
+
 _MS_BETWEEN_FETCHES = 180
 
 
@@ -30,13 +32,12 @@ def signal_of(moves, build, at_mm=A_FIELD_AWAY, magnets_mm=(MAGNET,), seed=0):
 
 def as_instructed(scene, speed_mm_s=150):
     """The steps that `edgar calibrate` prints."""
-    scene.glide(scene.at_mm, 200, 100)
-    scene.wait(500)
-    scene.glide(scene.at_mm, 0, 200)
+    home_mm = scene.at_mm
+    scene.wait(REST_MS)
     scene.push([MAGNET], speed_mm_s)
     scene.wait(200)
-    scene.glide(MAGNET, 200, 200)
-    scene.wait(700)
+    scene.push([home_mm], 2 * speed_mm_s)
+    scene.wait(REST_MS)
 
 
 def noisy(counts, rms_counts=5):

@@ -1,32 +1,33 @@
-"""Put the parts together, run the main loop, and leave the pins safe whatever ends it."""
+"""Choose the drivers, run the one loop, and leave the pins safe whatever ends it.
 
-import time
+Clips, lesson and console are imported when first needed, or they would add 125 ms to the boot.
+"""
 
 import micropython
 
-from edgar_firmware import const
-from edgar_firmware.board import Board
+from edgar_firmware import const, events
+from edgar_firmware.board import Board, ms_since, now_ms
+from edgar_firmware.button import Button
 from edgar_firmware.config import schema
 from edgar_firmware.config.store import Store
-from edgar_firmware.control import Button, Control
+from edgar_firmware.control import ASLEEP, LEARNING, Control
 from edgar_firmware.drivers import HallSensor, Led, Piezo
-from edgar_firmware.events import EventRing
-from edgar_firmware.play.dragon import Dragon
-from edgar_firmware.power import Power
 from edgar_firmware.sampler import Sampler
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections import deque
+
     from edgar_firmware.console.commands import Console
     from edgar_firmware.drivers import Drivers, Sound
 
-_TURN_EVERY_MS = const(50)  # no press of the button is shorter
-# A quick boot waits for this, so that he is `ready` at 200 ms, as on the model.
-_START_AT_MS = const(195)
-_MOST_EARLY_MS = const(40)  # more means that the clock has wrapped
+_WAIT_MS = const(3)  # a reading can lie this long in the queue, which delays the flame
+_LATE_FROM_READINGS = const(8)
+_CHORES_EVERY_MS = const(40)  # no press of the button is shorter
+_CHORES_AT_LEAST_EVERY_MS = const(100)  # until then, a reading that is waiting goes first
 
 # At module level, so that it can still be read after a crash or Ctrl-C.
-ring = EventRing()
+ring = events.EventRing()
 
 
 def make_drivers(settings: list[int]) -> "Drivers":
@@ -39,71 +40,95 @@ def make_drivers(settings: list[int]) -> "Drivers":
 
 
 def _clip_player(settings: list[int]) -> "Sound":
-    from edgar_firmware.clips import ClipPlayer  # only now: a module lengthens the boot
+    from edgar_firmware.clips import ClipPlayer
 
     return ClipPlayer(settings)
 
 
 class App:
     def __init__(self) -> None:
-        self.store = Store()
-        self.board = Board(self.store.values, make_drivers)
-        self.dragon = Dragon(self.board, ring)
-        self.sampler = Sampler(self.board, self.dragon)
-        self.power = Power(self.board, self.dragon, self.sampler)
-        self.control = Control(self.store, self.board, self.dragon, self.sampler, self.power)
-        self.button = Button(self.control)
-        self.console: Console | None = None
+        store = Store()
+        self.board = Board(store.values, make_drivers)
+        self.board.sign()
+        self.control = Control(self.board, store, Sampler(self.board), ring)
+        self._console: Console | None = None
+        self._button = Button(self.control)
+        self._chores_ms = now_ms()
 
     def start(self) -> None:
-        if self.board.read_usb_power() != 0:
-            self.load_console()
-        if 0 < (early_ms := _START_AT_MS - time.ticks_ms()) < _MOST_EARLY_MS:
-            time.sleep_ms(early_ms)
         self.board.start_watchdog()  # not earlier: only now does Ctrl-C stop it again
-        self.power.start()
-        self.control.park()
-        self.control.apply(self.store.values)
-        self.control.restart()
+        self.control.start()
 
     def turn(self) -> None:
-        """One main-loop pass: the work that is not time-critical. Samples interrupt it."""
-        if self.sampler.is_healthy():
-            self.board.feed_watchdog()
-        self.power.follow_supply()
-        self.button.poll()
-        if self.control.teacher and self.sampler.running and not self.dragon.asleep:
-            self.control.teacher.listen()
-        if self.dragon.asleep:
-            self.power.poll_asleep(self._serve(0))
+        """One turn of the main loop. Everything but reading the sensor happens here, in order."""
+        sampler = self.control.sampler
+        usb = self._console or self.board
+        if self.control.mode == ASLEEP:
+            host_is_waiting = usb.wait_for_host(0)
+            self._sleep(may_nap=not host_is_waiting)
         else:
-            self._serve(_TURN_EVERY_MS)
+            host_is_waiting = usb.wait_for_host(0 if sampler.readings else _WAIT_MS)
+        if sampler.error:
+            raise sampler.error
+        may_stall = host_is_waiting or len(sampler.readings) > _LATE_FROM_READINGS
+        self._take_readings(sampler.readings)
+        while self.board.sound.refill() and may_stall:
+            pass  # a clip is read a little ahead in each turn, and far ahead before a slow one
+        if host_is_waiting:
+            self._serve_host()
+        chores_due_ms = _CHORES_AT_LEAST_EVERY_MS if sampler.readings else _CHORES_EVERY_MS
+        if ms_since(self._chores_ms) >= chores_due_ms:
+            self._do_chores()
 
-    def load_console(self) -> "Console":
-        """On battery nobody talks to him, and without the console he starts 50 ms sooner."""
-        self.board.pack_heap(True)
-        from edgar_firmware.console.commands import Console
+    def _sleep(self, may_nap: bool) -> None:
+        """Poll the sensor once. If two readings in a row show a change, wake, and queue them."""
+        control = self.control
+        first = control.sampler.read_after_nap(may_nap)
+        if control.dragon.is_disturbed_by(first):
+            second = control.sampler.read_again()
+            if control.dragon.is_disturbed_by(second):
+                control.enter(control.usual_mode())
+                control.sampler.readings.append(first)
+                control.sampler.readings.append(second)
 
-        parts = self.control, self.store, self.board, self.dragon, self.sampler
-        self.console = Console(*parts, ring)
-        self.board.pack_heap(False)
-        return self.console
+    def _take_readings(self, readings: "deque[int]") -> None:
+        control = self.control
+        dragon = control.dragon
+        # Only those that are there now, so that the turn ends even if a driver is slow.
+        waiting = len(readings)
+        while waiting:
+            counts = readings.popleft()
+            dragon.take(counts, waiting)
+            if control.mode == LEARNING:
+                control.teach(counts)
+            waiting -= 1
+        if dragon.is_sleepy:
+            control.enter(ASLEEP)
 
-    def _serve(self, wait_ms: int) -> bool:
-        if self.console:
-            return self.console.serve(wait_ms)
-        if not self.board.wait_for_input(wait_ms):
-            return False
-        self.sampler.pass_on_interrupt()  # what follows a Ctrl-C is meant for the REPL
-        was_running = self.sampler.running
-        self.sampler.stop()  # loading holds samples up anyway
-        console = self.load_console()
-        if was_running:
-            self.sampler.start()
-        return console.serve(0)
+    def _serve_host(self) -> None:
+        if self._console:
+            self._console.serve()
+        else:
+            from edgar_firmware.console.commands import Console
+
+            self._console = Console(self.control, ring)
+
+    def _do_chores(self) -> None:
+        """What needs a look only now and then."""
+        self._chores_ms = now_ms()
+        control = self.control
+        if control.is_reading_as_it_should():
+            self.board.feed_watchdog()
+        if control.sampler.has_overflowed:
+            control.sampler.has_overflowed = False
+            control.log(events.READINGS_LOST)
+        control.follow_supply()
+        self._button.poll()
+        if self._console:
+            self._console.watch_host()
 
     def shut_down(self, keep_watchdog: bool) -> None:
-        self.sampler.stop()
+        self.board.stop_timer()
         self.board.outputs_low()
         if not keep_watchdog:
             self.board.stop_watchdog()

@@ -1,14 +1,13 @@
 """The circuit board: its drivers, supply, status pins, clock, timer and watchdog."""
 
-import gc
 import select
 import sys
 import time
 
 import machine
-import uctypes
+import rp2
 
-from edgar_firmware import const
+from edgar_firmware import BUILD, LONG_US, SHORT_US, SIGNED_DIGITS, SIGNING_MS, const
 from edgar_firmware.config import schema
 from edgar_firmware.config.schema import NO_PIN
 from edgar_firmware.drivers import optional_pin, pwm_outputs
@@ -35,9 +34,6 @@ _USB_SAG_MV = const(300)  # or a supply near the limit would look like one unplu
 _WATCHDOG_MS = const(2400)  # with the boot, a restart takes under 3 s
 _WATCHDOG_CTRL_CLEAR = const(0x4005B000)
 _WATCHDOG_ENABLE = const(1 << 30)
-# Registers as bytes: their addresses and words would be big integers, which allocate.
-_IO_BANK = uctypes.bytearray_at(0x40014000, 240)
-_PWM = uctypes.bytearray_at(0x40050000, 160)
 
 
 class Board:
@@ -47,12 +43,12 @@ class Board:
         self._timer = machine.Timer(-1)
         self._input = select.poll()
         self._input.register(sys.stdin, select.POLLIN)
-        self.wait_for_input(0)  # the first call allocates
+        self.wait_for_host(0)  # the first call allocates, which play must not
+        self._has_slept = False
         self._connect(settings)
 
     def _connect(self, settings: list[int]) -> None:
         self._wiring = list(settings)
-        self.amplifier_gpio = settings[schema.AMPLIFIER_PIN]
         battery = optional_pin(settings[schema.BATTERY_PIN], machine.Pin.IN)
         self._battery = machine.ADC(battery) if battery else None
         self.is_pico_w = settings[schema.BATTERY_PIN] == _W_BATTERY_GPIO and self._probe_for_w()
@@ -63,19 +59,18 @@ class Board:
             if settings[schema.LED_PIN] == _W_SELECT_GPIO:
                 settings[schema.LED_PIN] = NO_PIN
         self._usb = optional_pin(settings[schema.USB_PIN], machine.Pin.IN)
-        self.had_usb_power = False
+        self._had_usb_power = False
+        self.is_on_battery = self.read_usb_power() == 0
         self._led = optional_pin(settings[schema.LED_PIN], machine.Pin.OUT)
         is_free = schema.TEST_POINT_GPIO not in self._wiring[schema.FIRST_PIN :]
         self._test_point = machine.Pin(schema.TEST_POINT_GPIO, machine.Pin.OUT) if is_free else None
         pwm_outputs.clear()
         self._pwm_clock_hz = machine.freq()
         self.sensor, self.light, self.ember, self.sound = self._make_drivers(settings)
-        # What a driver plays in place of tunes, by their id() or name: see clips.py.
-        self.clips: dict[int | str, tuple[int, ...]] = getattr(self.sound, "clips", {})
 
     def _probe_for_w(self) -> bool:
         """On a W it leaves GP25 high. The radio stays off."""
-        if pin_steps(_W_SELECT_GPIO, True):  # still high after a soft reset or a change of pins
+        if machine.Pin(_W_SELECT_GPIO).value():  # still high after a soft reset, or new pins
             machine.Pin(_W_SELECT_GPIO, machine.Pin.OUT, value=0)
             time.sleep_us(1000)
         if self.read_battery_mv() >= _NO_SUPPLY_MV:
@@ -87,13 +82,8 @@ class Board:
         return is_w
 
     def is_wired_as(self, settings: list[int]) -> bool:
-        for index in range(len(settings)):  # a slice would allocate
-            is_wiring = (
-                index >= schema.FIRST_PIN or index == schema.VOICE or index == schema.LOW_RIPPLE
-            )
-            if is_wiring and settings[index] != self._wiring[index]:
-                return False
-        return True
+        """Otherwise these settings need other drivers."""
+        return _wiring_of(settings) == _wiring_of(self._wiring)
 
     def rewire(self, settings: list[int]) -> None:
         self.outputs_low()
@@ -112,11 +102,25 @@ class Board:
     def read_usb_power(self) -> int:
         """1 with USB power and 0 without; -1 if the board has no USB pin."""
         if self._usb_by_voltage:
-            level = int(self.read_battery_mv() >= _USB_FROM_MV - _USB_SAG_MV * self.had_usb_power)
+            needed_mv = _USB_FROM_MV - _USB_SAG_MV if self._had_usb_power else _USB_FROM_MV
+            level = int(self.read_battery_mv() >= needed_mv)
         else:
             level = self._usb.value() if self._usb else -1
-        self.had_usb_power |= level == 1
+        if level == 1:
+            self._had_usb_power = True
         return level
+
+    def check_supply(self) -> None:
+        """Update `is_on_battery`. After two kinds of change, only a reset sets USB right."""
+        usb_power = self.read_usb_power()
+        self.is_on_battery = usb_power == 0  # without a USB pin, USB power is assumed
+        # MicroPython never learns of an unplug, and would keep the USB clock running in
+        # lightsleep, which more than doubles the current.
+        was_unplugged = usb_power == 0 and self._had_usb_power
+        # Each lightsleep restarts the USB clock, after which the port can stay dead.
+        was_plugged_after_sleep = usb_power == 1 and self._has_slept
+        if was_unplugged or was_plugged_after_sleep:
+            machine.reset()
 
     def set_led(self, on: bool) -> None:
         if self._led:
@@ -126,24 +130,41 @@ class Board:
         if self._test_point:
             self._test_point.value(on_magnet)
 
+    def sign(self) -> None:
+        """Tell a test rig of this boot, and which build it is.
+
+        The test point goes high, and then changes after each of 13 times: a long one, and one for
+        each of the build's first 12 bits, the highest first. A long time is a 1.
+        """
+        if BUILD == "unstamped":  # copied by hand, so there is no build to tell
+            return
+        bits = bin(int("1" + BUILD[:SIGNED_DIGITS], 16))[2:]
+        level = True
+        self.set_test_point(level)
+        began_us = time.ticks_us()
+        due_us = 0
+        for bit in bits:
+            due_us += LONG_US if bit == "1" else SHORT_US
+            time.sleep_us(due_us - time.ticks_diff(time.ticks_us(), began_us))
+            level = not level
+            self.set_test_point(level)
+        time.sleep_us(1000 * SIGNING_MS - due_us)  # so that every build boots in the same time
+
     def outputs_low(self) -> None:
         self.light.set(0)
         if self.ember:
             self.ember.set(0)
-        self.sound.set(0, 0)
+        self.sound.power_down()
         for pwm in pwm_outputs:
             pwm.close()
-        if self.amplifier_gpio != NO_PIN:  # a clip that fades out would leave it on
-            machine.Pin(self.amplifier_gpio, machine.Pin.OUT, value=0)
         self.set_led(False)
         self.set_test_point(False)
 
-    def pack_heap(self, on: bool) -> None:
-        """Around a late import. Scattered among garbage, it would not fit beside the clips."""
-        if self.clips:
-            gc.threshold(16_000 if on else -1)  # never in play, where a collection is a long gap
+    def is_button_down(self) -> bool:
+        return rp2.bootsel_button() == 1
 
-    def wait_for_input(self, wait_ms: int) -> bool:
+    def wait_for_host(self, wait_ms: int) -> bool:
+        """Wait, but no longer than until there is input on USB. Returns whether there is."""
         for _ready in self._input.ipoll(wait_ms):
             return True
         return False
@@ -154,7 +175,8 @@ class Board:
     def stop_timer(self) -> None:
         self._timer.deinit()
 
-    def set_clock(self, hz: int) -> None:
+    def set_clock_for_supply(self) -> None:
+        hz = BATTERY_CLOCK_HZ if self.is_on_battery else USB_CLOCK_HZ
         if machine.freq() != hz:
             machine.freq(hz)
         if self._pwm_clock_hz != hz:  # lightsleep changes the clock too
@@ -164,10 +186,8 @@ class Board:
 
     def lightsleep(self, wait_ms: int) -> None:
         """It may return early, and leaves the clock at 125 MHz."""
+        self._has_slept = True
         machine.lightsleep(wait_ms)
-
-    def reset(self) -> None:
-        machine.reset()
 
     def start_watchdog(self) -> None:
         self._watchdog = machine.WDT(timeout=_WATCHDOG_MS)
@@ -180,20 +200,15 @@ class Board:
         machine.mem32[_WATCHDOG_CTRL_CLEAR] = _WATCHDOG_ENABLE
 
 
+# Other modules take the clock from here, since each `import time` searches the flash for 3 ms.
+now_ms = time.ticks_ms
+add_ms = time.ticks_add
+sleep_us = time.sleep_us
+
+
 def ms_since(ticks_ms: int) -> int:
     return time.ticks_diff(time.ticks_ms(), ticks_ms)
 
 
-def pin_steps(gpio: int, only_high: bool) -> int:
-    """Read a pin's PWM period in counter steps; with `only_high`, the steps that are high.
-
-    A steady output has one step, and an input none. `machine` cannot tell without changing the pin.
-    """
-    if _IO_BANK[8 * gpio + 4] & 31 != 4:  # its function is not PWM
-        return _IO_BANK[8 * gpio + 1] >> (1 if only_high else 5) & 1  # OUTTOPAD, OETOPAD
-    at = 20 * schema.pwm_slice(gpio)
-    steps = _PWM[at + 16] + (_PWM[at + 17] << 8) + 1  # TOP
-    high = min(_PWM[at + 12 + gpio % 2 * 2] + (_PWM[at + 13 + gpio % 2 * 2] << 8), steps)  # CC
-    if _PWM[at] >> 2 + gpio % 2 & 1:  # inverted
-        high = steps - high
-    return high if only_high else steps
+def _wiring_of(settings: list[int]) -> list[int]:
+    return [settings[schema.VOICE], settings[schema.LOW_RIPPLE]] + settings[schema.FIRST_PIN :]

@@ -1,125 +1,136 @@
-"""What a host or the button can make him do: restart, change and store settings, learn."""
+"""The firmware's mode and the settings in force, and every way to change them."""
 
-import time
-
-import rp2
-
-from edgar_firmware import const
-from edgar_firmware.board import Board, ms_since
+from edgar_firmware import events
+from edgar_firmware.board import Board
 from edgar_firmware.config import schema
+from edgar_firmware.config.store import Store
 from edgar_firmware.play import voice
+from edgar_firmware.play.dragon import Dragon
+from edgar_firmware.sampler import Sampler
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
-    from edgar_firmware.config.store import Store
-    from edgar_firmware.lesson.teacher import Teacher
-    from edgar_firmware.play.dragon import Dragon
-    from edgar_firmware.power import Power
-    from edgar_firmware.sampler import Sampler
-
-_VOLUME_STEP = const(20)
-_HOLD_MS = const(2900)  # people are told 3 s
+PLAYING = "playing"
+LEARNING = "learning"
+ASLEEP = "asleep"
+PARKED = "parked"  # before the start, or held by a test: no readings, and the outputs low
+_WITHOUT_READINGS = (ASLEEP, PARKED)
 
 
 class Control:
     def __init__(
-        self, store: "Store", board: "Board", dragon: "Dragon", sampler: "Sampler", power: "Power"
+        self, board: Board, store: Store, sampler: Sampler, ring: events.EventRing
     ) -> None:
-        self._store = store
-        self._board = board
-        self._dragon = dragon
-        self._sampler = sampler
-        self.wake = power.wake
-        self.injecting = False
-        self.teacher: Teacher | None = None
-        self.settings = list(store.values)  # those in force: stored, or a host's
+        self.board = board
+        self.store = store
+        self.sampler = sampler
+        self._ring = ring
+        self.dragon = Dragon(board, self.log)
+        self.settings = store.values
+        self.mode = PARKED
 
-    def restart(self) -> None:
-        self._dragon.start()
-        self._sampler.start()
+    def log(self, event: int, value: int = 0) -> None:
+        self._ring.add(self.sampler.taken_at_ms(), event, value)
 
-    def park(self) -> None:
+    def enter(self, mode: str) -> None:
+        """The only place that changes the mode, and that starts and stops the readings."""
+        before = self.mode
+        self.mode = mode
+        if mode in _WITHOUT_READINGS:
+            if mode == ASLEEP:
+                self.log(events.SLEEP)
+            self.sampler.stop()
+            self.dragon.rest()
+            return
+        if before in _WITHOUT_READINGS:
+            self.board.set_clock_for_supply()
+            self.sampler.start()
+        if before == ASLEEP:
+            self.dragon.wake()
+        elif before == PARKED:
+            self.dragon.start()
+        self.dragon.set_learning(mode == LEARNING)
+        if mode == LEARNING:
+            from edgar_firmware.lesson.lesson import Lesson
+
+            self._lesson = Lesson(self.settings)
+
+    def is_reading_as_it_should(self) -> bool:
+        return self.mode in _WITHOUT_READINGS or self.sampler.is_alive()
+
+    def usual_mode(self) -> str:
+        return LEARNING if self.settings[schema.LEARN] else PLAYING
+
+    def start(self) -> None:
+        """Begin afresh, as at switch-on, with the stored settings."""
+        self.park(self.store.values)
+        self.enter(self.usual_mode())
+
+    def park(self, settings: list[int]) -> None:
         self.wake()
-        self._sampler.stop()
-        self._dragon.stop_outputs()
+        self.enter(PARKED)
+        if not self.board.is_wired_as(settings):
+            self.board.rewire(settings)
+        self._configure(settings)
 
-    def begin_lesson(self) -> None:
-        """It ends at the first groan, and leaves the settings as they were."""
-        self.switch_to(self.settings, begin_lesson=True)
+    def wake(self) -> None:
+        if self.mode == ASLEEP:
+            self.board.sensor.power_up()
+            self.enter(self.usual_mode())
 
-    def step_volume(self) -> None:
-        settings = list(self.settings)
-        settings[schema.VOLUME] = (settings[schema.VOLUME] % 100 // _VOLUME_STEP + 1) * _VOLUME_STEP
-        if self._store.state == b"damaged":  # storing would end the warning, and mend nothing
-            self.switch_to(settings)
+    def follow_supply(self) -> None:
+        self.board.check_supply()
+        if not self.board.is_on_battery:
+            self.wake()
+            self.dragon.stay_awake()
+        if self.mode != ASLEEP:
+            self.board.set_clock_for_supply()
+
+    def apply(self, settings: list[int]) -> None:
+        """Use these settings from now on. Other pins mean other drivers, and so a new start."""
+        self.wake()
+        if self.board.is_wired_as(settings):
+            self._configure(settings)
         else:
-            self.keep(settings)
-        with self._sampler:
-            self._dragon.announce(0, voice.GREETING)
+            self.park(settings)
+        self.enter(self.usual_mode())
 
-    def keep(self, settings: list[int]) -> bool:
-        """Store and use them; a host's hold for its run only. False if the flash refuses."""
-        try:
-            if not self.injecting:
-                self.save(settings)
-        except OSError:
-            self.switch_to(self.settings)
+    def try_to_store(self, settings: list[int]) -> bool:
+        """For the button and the lesson, which can tell of a failure only by a warning."""
+        if self.dragon.cells_are_low():  # the supply might fail in the middle of a write
+            self.dragon.voice.play_whole(voice.BATTERY_WARNING)
             return False
-        self.switch_to(settings)
+        try:
+            self.store.save(settings)
+        except OSError:
+            self.dragon.voice.play_whole(voice.STORE_WARNING)
+            return False
         return True
 
-    def save(self, settings: list[int]) -> None:
-        self._board.feed_watchdog()
-        was_running = self._sampler.running
-        self._sampler.stop()  # writing flash holds samples up anyway
-        try:
-            self._store.save(settings)
-        finally:
-            if was_running:
-                self._sampler.start()
+    def teach(self, counts: int) -> None:
+        """Give a reading to the lesson, and show what has come of it."""
+        lesson = self._lesson
+        news = lesson.feed(counts)
+        if news == lesson.NEEDS_REST:
+            self.dragon.voice.play(voice.CALL)
+        elif news == lesson.NEEDS_SLIDE:
+            self.dragon.voice.play_whole(voice.GO)
+        elif news == lesson.MAGNET_FELT:
+            self.dragon.begin_fire()
+        elif news == lesson.MAGNET_LEFT:
+            self.dragon.end_fire()
+        elif news == lesson.REFUSED:
+            self.log(events.LEARN_FAILED)
+            self.dragon.voice.play_whole(voice.GROAN)
+        elif news == lesson.LEARNED:
+            self._keep(lesson.settings)
 
-    def switch_to(self, settings: list[int], begin_lesson: bool = False) -> None:
-        # Stop sampling meanwhile, or a sample could find a magnet that is then forgotten.
-        self.wake()
-        self._sampler.stop()
-        self.apply(settings, begin_lesson)
-        self._sampler.start()
+    def _keep(self, settings: list[int]) -> None:
+        if self.try_to_store(settings):
+            self.log(events.LEARNED)
+            self.dragon.voice.play_whole(voice.CHEER)
+            self.apply(settings)
+        else:
+            self.log(events.LEARN_FAILED)
 
-    def apply(self, settings: list[int], begin_lesson: bool = False) -> None:
-        for index in range(len(settings)):  # in place, which allocates nothing
-            self.settings[index] = settings[index]
-        learning = begin_lesson or settings[schema.LEARN] == 1
-        damaged = self._store.state == b"damaged" and not self.injecting
-        self._dragon.configure(settings, damaged, learning)
-        self.teacher = self._sampler.listener = None
-        if learning:
-            self._board.pack_heap(True)
-            # Only now, so that it does not lengthen the boot of a dragon who has been taught.
-            from edgar_firmware.lesson.teacher import Teacher
-
-            self.teacher = Teacher(self, self._board, self._dragon, self._sampler)
-            self._board.pack_heap(False)
-
-
-class Button:
-    """BOOTSEL: a short press steps the volume, and a long one begins a lesson."""
-
-    def __init__(self, control: Control) -> None:
-        self._control = control
-        self._down_since_ms: int | None = None
-        self._is_used = False  # this press has had its effect
-
-    def poll(self) -> None:
-        if self._control.injecting:  # a host is in charge
-            self._down_since_ms = None
-        elif rp2.bootsel_button():
-            if self._down_since_ms is None:
-                self._down_since_ms = time.ticks_ms()
-                self._is_used = False
-            elif not self._is_used and ms_since(self._down_since_ms) >= _HOLD_MS:
-                self._is_used = True
-                self._control.begin_lesson()
-        elif self._down_since_ms is not None:
-            self._down_since_ms = None
-            if not self._is_used:
-                self._control.step_volume()
+    def _configure(self, settings: list[int]) -> None:
+        self.settings = settings
+        self.dragon.configure(settings, self.store.is_damaged())

@@ -1,19 +1,16 @@
-"""One small driver for each part, in one module because each module adds 6 ms to the boot.
+"""One small driver for each part.
 
 A driver is made from the settings, and made anew when a pin setting changes. The rest of the
 firmware calls only the methods of `Sensor`, `Light` and `Sound`.
 """
 
-import sys
 import time
 
 import machine
 
 from edgar_firmware import const
 from edgar_firmware.config import schema
-
-# Each further import of these would search the flash for a file of that name, for 2 ms.
-sys.modules.update(machine=machine, time=time)
+from edgar_firmware.tunes import NOTE_MS, TUNES
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -21,7 +18,7 @@ if TYPE_CHECKING:
 
     class Sensor(Protocol):
         def read(self) -> int:
-            """The field as 12-bit counts, with no field near 2048."""
+            """The field as 12-bit counts, with no field near 2048. The timer calls it: be quick."""
 
         def power_up(self) -> None:
             """Returns when readings are valid."""
@@ -36,16 +33,35 @@ if TYPE_CHECKING:
             """As read back from the hardware."""
 
     class Sound(Protocol):
-        def set(self, hz: int, duty: int) -> None:
-            """A tone, or silence for 0 Hz. The duty is the volume, up to 32768."""
+        def play(self, name: str) -> int:
+            """Begin this sound. Returns the ms until `step` is due, or 0 if there is none."""
 
-        def hz(self) -> int: ...
+        def step(self) -> int:
+            """Go on. Returns the ms until the next step, or 0 when the sound is over."""
+
+        def refill(self) -> bool:
+            """Read ahead a little; each turn of the loop calls it. False if there was no need."""
+
+        def stop(self) -> None: ...
+
+        def set_volume(self, percent: int) -> None: ...
+
+        def power_up(self) -> int:
+            """Returns the ms until a sound could be heard."""
+
+        def power_down(self) -> None: ...
+
+        def has_clips(self) -> bool: ...
+
+        def hz(self) -> int:
+            """As read back from the hardware, like `duty`."""
 
         def duty(self) -> int: ...
 
     Drivers = tuple[Sensor, Light, Light | None, Sound]
 
 SENSOR_SETTLE_MS = 1
+AMPLIFIER_WAKE_MS = 50  # estimated: such parts stay muted for a while after a shutdown
 _FLAME_HZ = const(2000)  # a new duty waits for the end of a period
 _FIRST_TONE_HZ = const(1400)  # any will do: a slice needs one before it takes a duty
 
@@ -120,21 +136,60 @@ class Led:
 
 
 class Piezo:
-    """Or a speaker, whose amplifier is on only while it sounds."""
+    """Plays each sound as its tune, on a piezo or through an amplifier."""
 
     def __init__(self, settings: list[int], pwm: "Pwm | None" = None) -> None:
         self._amplifier = optional_pin(settings[schema.AMPLIFIER_PIN], machine.Pin.OUT)
-        if self._amplifier:
-            self._amplifier.value(0)
         self._pwm = pwm or Pwm(settings[schema.SOUND_PIN], _FIRST_TONE_HZ)
+        self._volume_duty = 0
+        self._tune: tuple[int, ...] = ()
+        self._notes_played = 0
+
+    def set_volume(self, percent: int) -> None:
+        # A piezo is loudest at half duty; the square makes the steps sound even.
+        self._volume_duty = percent * (percent + 9) * 3
+        if self._amplifier:
+            self._volume_duty //= 4  # a full square wave would be too loud for a toy
+
+    def play(self, name: str) -> int:
+        self._tune = TUNES.get(name, ())
+        self._notes_played = 0
+        return self.step()
+
+    def step(self) -> int:
+        if self._notes_played == len(self._tune):
+            self.set(0, 0)
+            return 0
+        self.set(self._tune[self._notes_played], self._volume_duty)
+        self._notes_played += 1
+        return NOTE_MS
+
+    def refill(self) -> bool:
+        return False
+
+    def stop(self) -> None:
+        self.set(0, 0)
 
     def set(self, hz: int, duty: int) -> None:
+        """A tone, or silence for 0 Hz. The duty is the volume, up to 32768."""
         if hz:
             self._pwm.freq(hz)
             self._pwm.wanted_hz = hz
         self._pwm.duty_u16(duty if hz else 0)
+
+    def power_up(self) -> int:
+        if not self._amplifier:
+            return 0
+        self._amplifier.value(1)
+        return AMPLIFIER_WAKE_MS
+
+    def power_down(self) -> None:
         if self._amplifier:
-            self._amplifier.value(hz * duty > 0)
+            self._amplifier.value(0)
+        self.set(0, 0)
+
+    def has_clips(self) -> bool:
+        return False
 
     def hz(self) -> int:
         return self._pwm.freq()

@@ -18,6 +18,7 @@ NAMES = (
     "learning",
     "learned",
     "learn_failed",
+    "readings_lost",
     # PWM state as read back from the hardware. These carry a value, and are logged only for a
     # host that injects samples, since it has no other way to see the pins.
     "flame_duty",
@@ -25,12 +26,10 @@ NAMES = (
     "sound_hz",
 )
 READY, MAGNET_FOUND, MAGNET_LOST, SENSOR_FAULT, SENSOR_OK, BATTERY_LOW = range(1, 7)
-SLEEP, WAKE, SETTINGS_DAMAGED, LEARNING, LEARNED, LEARN_FAILED = range(7, 13)
-FLAME_DUTY, SOUND_DUTY, SOUND_HZ = range(13, 16)
+SLEEP, WAKE, SETTINGS_DAMAGED, LEARNING, LEARNED, LEARN_FAILED, READINGS_LOST = range(7, 14)
+FLAME_DUTY, SOUND_DUTY, SOUND_HZ = range(14, 17)
 
-SLOTS = const(128)
-# The writer interrupts readers, so they keep clear of the slots that it fills next.
-CAPACITY = SLOTS - 8
+CAPACITY = const(128)
 # The ring is one block that begins with these words, so that a debugger can find it in RAM.
 MARKER = (0x21676445, 0x21747645)
 _COUNT_MASK = const(0xFFFFFFF)
@@ -40,20 +39,17 @@ class EventRing:
     """Overwrites the oldest event when full, so the writer never waits for a reader."""
 
     def __init__(self) -> None:
-        words = array("I", bytes(4 * (4 + 3 * SLOTS)))
+        words = memoryview(array("I", bytes(4 * (4 + 3 * CAPACITY))))
         words[0], words[1] = MARKER
-        words[2] = SLOTS
-        self.lay_over(memoryview(words))
-
-    def lay_over(self, words: memoryview) -> None:
+        words[2] = CAPACITY
         self.written = words[3:4]
         self.ticks_ms = words[4:]
-        self.codes = words[4 + SLOTS :]
-        self.values = words[4 + 2 * SLOTS :]
+        self.codes = words[4 + CAPACITY :]
+        self.values = words[4 + 2 * CAPACITY :]
 
     def add(self, ticks_ms: int, code: int, value: int = 0) -> None:
         written = self.written[0]
-        slot = written % SLOTS
+        slot = written % CAPACITY
         self.ticks_ms[slot] = ticks_ms
         self.codes[slot] = code
         self.values[slot] = value
@@ -76,6 +72,6 @@ class EventReader:
             return -1
         skipped = max(0, waiting - CAPACITY)
         self.lost = (self.lost + skipped) & _COUNT_MASK
-        slot = (self._read + skipped) % SLOTS
+        slot = (self._read + skipped) % CAPACITY
         self._read = (self._read + skipped + 1) & _COUNT_MASK
         return slot

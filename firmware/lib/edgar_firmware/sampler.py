@@ -1,92 +1,67 @@
-"""Take each sample in a timer callback, which interrupts whatever the main loop does.
+"""Read the sensor: awake, on a timer and into a queue; asleep, between two naps.
 
-The rule: the main loop may read the dragon at any time, but changes him only inside
-`with sampler:`, or after `stop`. A sample that falls due inside the `with` is taken at its end.
+`_on_timer` is the only code that interrupts the main loop.
 """
 
-import micropython
+from collections import deque
 
 from edgar_firmware import const
+from edgar_firmware.board import Board, add_ms, ms_since, now_ms, sleep_us
+from edgar_firmware.drivers import SENSOR_SETTLE_MS
 from edgar_firmware.play import SAMPLE_MS
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from edgar_firmware.board import Board
-    from edgar_firmware.play.dragon import Dragon
+_QUEUE_LENGTH = const(1024)  # two seconds; after that the watchdog ends a stall anyway
+_DEAD_AFTER_MS = const(200)
+# Two readings must fall on a magnet, and a weak one passes in 15 ms at 1 m/s and 5 mm off centre.
+_POLL_ASLEEP_MS = const(10)
 
 
 class Sampler:
-    def __init__(self, board: "Board", dragon: "Dragon") -> None:
+    def __init__(self, board: Board) -> None:
         self._board = board
-        self._dragon = dragon
-        # While a host injects or records, samples come through this. It may say -1: none yet.
-        self.read_for_host: Callable[[], int] | None = None
-        self.listener: Callable[[int], None] | None = None  # a lesson hears every sample
-        self._callback = self._sample  # bound now, since binding a method allocates
-        self.running = self.held = False
-        self.starts = 0  # a host that times samples tells a pause from a gap by it
-        self._overdue = self._sampled = self._failed = self._interrupted = False
+        self.readings: deque[int] = deque((), _QUEUE_LENGTH)  # in counts, the oldest first
+        self.has_overflowed = False
+        self.error: BaseException | None = None  # for the main loop to raise
+        self._newest_ms = now_ms()
+        self._first_poll_ms = now_ms()
+        self._callback = self._on_timer  # bound now, since binding a method allocates
 
-    def _sample(self, _timer: object) -> None:
-        """Read, detect, and then do one thing at most, so that no sample outlasts its period."""
+    def _on_timer(self, _timer: object) -> None:
         try:
-            if self.held or not self.running:  # a callback may be queued when the timer stops
-                self._overdue = self.running
-                return
-            self._sampled = True
-            counts = self.read_for_host() if self.read_for_host else self._board.sensor.read()
-            if counts < 0:
-                return
-            if self.listener:
-                self.listener(counts)
-            dragon = self._dragon
-            scheduler = dragon.scheduler
-            dragon.counts = counts
-            scheduler.now_ms += SAMPLE_MS
-            if event := dragon.detector.feed(counts):
-                dragon.react(event)
-            elif dragon.unfinished_event:
-                dragon.finish_event()
-            elif scheduler.now_ms >= scheduler.next_due_ms:
-                scheduler.run_next()
-        # MicroPython prints what a callback raises and carries on, so the main loop has to ask.
-        except KeyboardInterrupt:
-            self._interrupted = True
-            self.stop()
-        except Exception:
-            self._failed = True
-            self.stop()
-            raise
+            if len(self.readings) == _QUEUE_LENGTH:
+                self.has_overflowed = True  # appending drops the oldest
+            self._newest_ms = now_ms()
+            self.readings.append(self._board.sensor.read())
+        except (Exception, KeyboardInterrupt) as error:
+            self.error = error  # MicroPython would only print it, and carry on
 
     def start(self) -> None:
-        self.starts += 1
-        self.running = True
+        self._newest_ms = now_ms()
         self._board.start_timer(SAMPLE_MS, self._callback)
 
     def stop(self) -> None:
-        self.running = False
+        """Readings that have not been taken are dropped."""
         self._board.stop_timer()
+        while self.readings:
+            self.readings.popleft()
 
-    def __enter__(self) -> None:
-        self.held = True
+    def is_alive(self) -> bool:
+        return ms_since(self._newest_ms) < _DEAD_AFTER_MS
 
-    def __exit__(self, _kind: object, _error: object, _traceback: object) -> None:
-        self.held = False
-        if self._overdue:
-            self._overdue = False
-            micropython.schedule(self._callback, None)
+    def taken_at_ms(self) -> int:
+        """When the sensor gave the reading that the main loop took last."""
+        return add_ms(self._newest_ms, -SAMPLE_MS * len(self.readings))
 
-    def pass_on_interrupt(self) -> None:
-        """Re-raise in the main loop a Ctrl-C that was caught inside the timer callback."""
-        if self._interrupted:
-            raise KeyboardInterrupt
+    def read_after_nap(self, may_nap: bool) -> int:
+        """For sleep, when the timer stands. Polls keep to a grid, so their own time is no delay."""
+        self._board.sensor.power_down()
+        began_ms = now_ms()
+        nap_ms = -(ms_since(self._first_poll_ms) + SENSOR_SETTLE_MS) % _POLL_ASLEEP_MS
+        while may_nap and (left_ms := nap_ms - ms_since(began_ms)) > 0:  # a nap can end early
+            self._board.lightsleep(left_ms)
+        self._board.sensor.power_up()
+        return self._board.sensor.read()
 
-    def is_healthy(self) -> bool:
-        """False if samples have stopped coming. Raises if one failed."""
-        self.pass_on_interrupt()
-        if self._failed:
-            raise RuntimeError("a sample failed; its traceback is above")
-        sampled, self._sampled = self._sampled, False
-        return sampled or not self.running
+    def read_again(self) -> int:
+        sleep_us(1000 * SAMPLE_MS)
+        return self._board.sensor.read()

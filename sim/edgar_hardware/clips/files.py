@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from edgar_firmware.play.voice import NOTE_MS
+from edgar_firmware.tunes import NOTE_MS
 
 Wave = NDArray[np.float64]  # from -1 to 1, at RATE_HZ
 

@@ -12,7 +12,7 @@ from edgar_hardware.clips.files import FOLDER, RATE_HZ, TRANSDUCERS, Wave, as_le
 from edgar_hardware.clips.synthesis import filtered
 from edgar_hardware.errors import InputError, prefix_errors
 
-LONGEST_ROAR_S = 2.5  # the chip's RAM must still hold the console and a lesson
+LONGEST_ROAR_S = 10  # for piezo and speaker, that is a third of the flash
 STOCK = "stock"  # in place of a file: back to the synthesised roar
 
 _LONGEST_FILE_S = 60

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
+from edgar_firmware.tunes import TUNES
 from edgar_hardware.clips.files import (
     FOLDER,
     RATE_HZ,
@@ -24,6 +26,36 @@ _BRIGHT = ((900, 400, 1.0), (2200, 600, 0.6))
 # A piezo gives almost nothing far from its resonance, so that is its only formant. The ear still
 # takes the pitch from the spacing of the harmonics.
 _RESONANCE = ((3900, 650, 1.0),)
+_PIEZO_DRIVE = 2.0  # a piezo is faint, so its peaks are flattened, which makes it louder
+
+
+class _Cry(NamedTuple):
+    """Pitch and loudness run through evenly spaced points."""
+
+    pitches_hz: Sequence[float]
+    loudness: Sequence[float]
+    formants: Formants = _BRIGHT
+    roughness: float = 0  # jitter, a subharmonic, a growl, and breath
+
+
+_ROAR = _Cry(
+    pitches_hz=(150, 215, 200, 170, 135, 105, 80),
+    loudness=(0.8, 1, 1, 0.9, 0.75, 0.45, 0),
+    formants=_OPEN_JAWS,
+    roughness=1,
+)
+_SNORE = _Cry((34, 40, 46, 42), (0.05, 0.4, 0.7, 0.6, 0), _CLOSED_JAWS, roughness=0.5)
+_SIGNALS = {
+    "greeting": _Cry((260, 300, 400, 560), (0.7, 1, 1, 0.7), roughness=0.25),
+    "pip": _Cry((590, 590), (1, 1)),
+    "alarm": _Cry((790, 790), (1, 1)),
+    "sigh": _Cry((620, 520, 380, 280), (1, 1, 0.9, 0.6), roughness=0.2),
+    "whimper": _Cry((900, 700, 820, 600, 700, 480), (1, 0.8, 1, 0.8, 1, 0.6)),
+    "call": _Cry((480, 620, 820, 820), (1, 1, 1, 0.8)),
+    "rested": _Cry((390, 390, 490, 490, 660, 660, 660), (1, 1, 1, 1, 0.7)),
+    "cheer": _Cry((790, 740, 790, 740, 790), (1, 1, 1, 0.7)),
+    "groan": _Cry((300, 250, 190, 130), (1, 1, 0.9, 0.6), _CLOSED_JAWS, roughness=0.35),
+}
 
 
 @cache
@@ -37,27 +69,14 @@ def stock_files() -> dict[str, bytes]:
 
 
 def stock_waves(transducer: str) -> dict[str, Wave]:
-    """Lengths are in notes, and near those of the tunes, so that scenarios hold for both voices."""
+    """Lengths are in notes. Those of a signal are its tune's, so both voices have one rhythm."""
     throat = _Throat(transducer == "piezo")
-    voiced = throat.voiced
-    return {
-        "whoosh": throat.whoosh(8),
-        "roar": voiced(
-            31, (150, 215, 200, 170, 135, 105, 80), (0.8, 1, 1, 0.9, 0.75, 0.45, 0), _OPEN_JAWS, 1
-        ),
-        "greeting": voiced(9, (260, 300, 400, 560), (0.5, 1, 1, 0.3), _BRIGHT, 0.25),
-        "snore": voiced(21, (34, 40, 46, 42), (0.05, 0.4, 0.7, 0.6, 0), _CLOSED_JAWS, 0.5),
-        "alarm": voiced(4, (790, 790), (1, 1), _BRIGHT),
-        "sigh": voiced(11, (620, 520, 380, 280), (1, 0.9, 0.7, 0.2), _BRIGHT, 0.2),
-        "whimper": voiced(10, (900, 700, 820, 600, 700, 480), (1, 0.5, 1, 0.5, 0.9, 0.2), _BRIGHT),
-        "call": voiced(8, (480, 480, 480, 480, 620, 820), (1, 1, 0, 1, 1, 0.8), _BRIGHT),
-        "rested": voiced(9, (490, 490, 660, 660, 660), (1, 1, 1, 1, 0.5), _BRIGHT),
-        "crossed": voiced(2, (950, 1000), (1, 0.7), _BRIGHT),
-        "cheer": voiced(
-            15, (390, 390, 490, 490, 590, 590, 790, 740, 790, 740, 790), (0.8, 1, 1, 0.7), _BRIGHT
-        ),
-        "groan": voiced(12, (300, 250, 190, 130), (0.9, 1, 0.8, 0.2), _CLOSED_JAWS, 0.35),
+    waves = {
+        "whoosh": throat.whoosh(notes=8),
+        "roar": throat.voiced(31, _ROAR),
+        "snore": throat.voiced(21, _SNORE),
     }
+    return waves | {name: throat.voiced(len(TUNES[name]), cry) for name, cry in _SIGNALS.items()}
 
 
 def filtered(wave: Wave, gain_at: Callable[[Wave], Wave]) -> Wave:
@@ -77,18 +96,13 @@ class _Throat:
         early, late = (self._noise(count, [(*band, 1)]) for band in bands)
         darkness = _curve(count, (0, 0.7, 1))
         flutter = 1 + 0.3 * self._noise(count, [(35, 25, 1)])
-        burst = np.tanh(0.9 * flutter * (early * (1 - darkness) + late * darkness))
-        return _to_full_scale(burst * _curve(count, (1, 0.9, 0.55, 0.28, 0.12, 0)))
+        drive = _PIEZO_DRIVE if self._for_piezo else 0.9
+        burst = np.tanh(drive * flutter * (early * (1 - darkness) + late * darkness))
+        return _to_full_scale(burst * _curve(count, (1, 1, 0.8, 0.35, 0.12, 0)))
 
-    def voiced(
-        self,
-        notes: int,
-        pitches_hz: Sequence[float],
-        loudness: Sequence[float],
-        formants: Formants,
-        roughness: float = 0,
-    ) -> Wave:
-        """Pulses through formants. Roughness is jitter, a subharmonic, a growl, and breath."""
+    def voiced(self, notes: int, cry: _Cry) -> Wave:
+        """Pulses through formants."""
+        pitches_hz, loudness, formants, roughness = cry
         count = samples_in(notes)
         formants = _RESONANCE if self._for_piezo else formants
         jitter = 1 + 0.03 * roughness * self._noise(count, [(15, 20, 1)])
@@ -99,9 +113,8 @@ class _Throat:
         pulses *= 1 + 0.45 * roughness * np.cos(phase / 2)
         voice = _unit(_through(pulses, formants)) + 0.3 * roughness * self._noise(count, formants)
         growl = 1 + 0.35 * roughness * self._noise(count, [(45, 20, 1)])
-        return _to_full_scale(
-            np.tanh((0.8 + roughness**2) * voice * growl) * _curve(count, loudness)
-        )
+        drive = _PIEZO_DRIVE if self._for_piezo else 0.8 + roughness**2
+        return _to_full_scale(np.tanh(drive * voice * growl) * _curve(count, loudness))
 
     def _noise(self, count: int, formants: Formants) -> Wave:
         return _unit(_through(self._random.standard_normal(count), formants))

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from greenlet import GreenletExit, getcurrent, greenlet
 
+from edgar_firmware import SIGNING_MS
 from edgar_hardware.firmware import Firmware
 from edgar_hardware.flash_files import Flash
 from edgar_hardware.rp2040 import BOOT_CLOCK_HZ, ticks_diff
@@ -37,8 +38,8 @@ from edgar_sim.model.dialect import BATCH_HOOK, FOR_HOOK, TURN_HOOK
 from edgar_sim.model.loader import Loader
 from edgar_sim.model.repl import serve_repl
 
-# The firmware itself spends the last millisecond, waiting for its sensor.
-BOOT_DELAY_MS = READY_AFTER_MS - 1
+# The firmware itself spends the rest: it waits a millisecond for its sensor, and signs its boot.
+BOOT_DELAY_MS = READY_AFTER_MS - 1 - SIGNING_MS
 # Other firmware has no such modules to load. The emulated chip takes 15 to 40 ms for a small one.
 SHORT_BOOT_DELAY_MS = 20
 

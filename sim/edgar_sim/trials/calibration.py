@@ -13,7 +13,7 @@ from edgar_sim.physics.field import MagnetField
 from edgar_sim.physics.sensor import HallSensor
 
 # With a disc at 0 mm: a rest, a slide over it, and a rest.
-_TIMES_MS = (0, 550, 1150, 2300)
+_TIMES_MS = (0, 1100, 1700, 3400)
 _PLACES_MM = (-76, -76, 76, 76)
 
 

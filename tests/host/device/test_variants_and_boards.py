@@ -37,7 +37,14 @@ from tests.support.dragons import (
 )
 from tests.support.emulated import emulated, emulated_dragon
 from tests.support.runtime import runtime_path
-from tests.support.workbench import MAGNET, as_instructed, following, served_model, signal_of
+from tests.support.workbench import (
+    MAGNET,
+    REST_MS,
+    as_instructed,
+    following,
+    served_model,
+    signal_of,
+)
 
 STEEL = Build.of(VARIANTS["steel"])
 
@@ -126,12 +133,11 @@ def test_doctor_asks_for_calibration_and_passes_after_it(name, parts, signal_mt)
 
 def test_an_ss49e_that_starts_on_the_magnet_does_not_take_it_for_his_zero():
     def moves(scene):
+        scene.wait(REST_MS)
+        scene.glide(MAGNET, 200, 300)
+        scene.glide((-72, 0), 0, 100)
         for _ in range(2):
-            scene.wait(800)
-            scene.glide(MAGNET, 200, 300)
-            scene.glide((-72, 0), 200, 100)
             as_instructed(scene)
-            scene.glide(MAGNET, 0, 300)
 
     build = replace(Build.of(VARIANTS["ss49e"]), zero_mt=-15, sensitivity=0.75)
     stored, _ = calibrated(build, "ss49e", moves, at_mm=MAGNET)

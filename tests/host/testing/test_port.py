@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from edgar_firmware.console.streams import HOST_GONE_MS
+from edgar_firmware.console import HOST_GONE_MS
 from edgar_hardware.errors import DeviceError, FirmwareCrash, UnsupportedError
 from edgar_host import open_dragon
 from edgar_host.device.link import client

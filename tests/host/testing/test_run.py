@@ -40,7 +40,7 @@ def scenario(folder, text, name="scenario.toml"):
 
 def test_the_tour_draws_the_cave_and_tells_its_story():
     story = edgar("run").stdout
-    for passage in ("*D5*", " E6 ", "slide D5", "magnet_found, flame_on", "\nPassed: "):
+    for passage in ("*D5*", " E6 ", "slide D5", "flame_on, sound_on", "\nPassed: "):
         assert passage in story
 
 
@@ -77,7 +77,7 @@ def test_the_wav_sounds_when_the_piezo_does_and_at_its_pitch(tour):
     assert not frames[~sounding].any()
     assert frames[sounding].std() > 5000
     first_note = frames[sounding][: int(24 * per_ms)]
-    assert np.abs(np.fft.rfft(first_note, 44_100)).argmax() == pytest.approx(1400, abs=10)
+    assert np.abs(np.fft.rfft(first_note, 44_100)).argmax() == pytest.approx(3400, abs=10)
 
 
 def test_the_vcd_holds_the_flame_at_the_times_of_its_events(tour):

@@ -26,7 +26,7 @@ def _pin(
     return len(SCHEMA) - 1
 
 
-VOLUME = _number("volume", 60, 0, 100)
+VOLUME = _number("volume", 80, 0, 100)
 BRIGHTNESS = _number("brightness", 100, 1, 100)
 ZERO_COUNTS = _number("zero_counts", 2048, 0, 4095)
 ON_COUNTS = _number("on_counts", 298, 2, 4095)  # 8 mT on a DRV5055A2

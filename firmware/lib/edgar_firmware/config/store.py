@@ -29,12 +29,9 @@ def decode(data: bytes) -> list[int]:
     body = data[: -len(_checksum_line(b""))]
     if not body.startswith(_HEADER) or data != body + _checksum_line(body):
         raise ValueError
-    values = list(DEFAULTS)
-    for line in body[len(_HEADER) :].decode().split():
-        key, value = line.split("=")
-        if key in KEYS:
-            values[KEYS.index(key)] = int(value)
-    if b"\nlearn=" not in body:
+    stored = dict(line.split("=") for line in body[len(_HEADER) :].decode().split())
+    values = [int(stored.get(key, default)) for key, default in zip(KEYS, DEFAULTS)]
+    if "learn" not in stored:
         values[LEARN] = int([values[key] for key in COUNTS] == _UNTAUGHT.get(values[VARIANT]))
     if first_broken(values) >= 0:
         raise ValueError
@@ -50,16 +47,19 @@ class Store:
 
     def __init__(self) -> None:
         self.values = list(DEFAULTS)
-        self.state = b"damaged"
+        self.state = "damaged"
         try:
             with open(FILE, "rb") as file:
                 self.values = decode(file.read(_LONGEST_BYTES))
-            self.state = b"stored"
+            self.state = "stored"
         except OSError as error:
             if error.errno == _ENOENT:
-                self.state = b"default"
+                self.state = "default"
         except ValueError:
             pass
+
+    def is_damaged(self) -> bool:
+        return self.state == "damaged"
 
     def save(self, values: list[int]) -> None:
         """Write the settings atomically. On OSError the old ones are kept."""
@@ -72,4 +72,4 @@ class Store:
             file.write(encode(values))
         os.rename(_SCRATCH, FILE)  # atomic in littlefs
         self.values = list(values)
-        self.state = b"stored"
+        self.state = "stored"

@@ -1,260 +1,161 @@
 """Answer each request with one line. Nothing is sent unrequested."""
 
-import select
-import sys
-import time
-
 from edgar_firmware import BUILD, const, events
-from edgar_firmware.board import pin_steps
+from edgar_firmware.board import now_ms
 from edgar_firmware.config import schema
 from edgar_firmware.console import LINE_BYTES, PROTOCOL
-from edgar_firmware.console.injection import Injection
-from edgar_firmware.console.lines import COMPLETE, TOO_LONG, Reply, Request
-from edgar_firmware.console.streams import Stopwatch, StreamCommands
-from edgar_firmware.play import SAMPLE_MS
+from edgar_firmware.console.assignments import (
+    format_settings,
+    is_number,
+    number_or_none,
+    parse_settings,
+)
+from edgar_firmware.console.lines import Lines, Refusal
+from edgar_firmware.control import LEARNING, PARKED, PLAYING, Control
+from edgar_firmware.play import SAMPLE_MS, voice
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from typing import TextIO
+    from collections.abc import Callable
 
-    from edgar_firmware.board import Board
-    from edgar_firmware.config.store import Store
-    from edgar_firmware.control import Control
-    from edgar_firmware.play.dragon import Dragon
-    from edgar_firmware.sampler import Sampler
+    from edgar_firmware.console.testing import TestHooks
 
-_EVENT_BYTES = const(64)  # room for one more event and the closing fields
-_TAKING_ARGUMENTS = const(4)  # the first commands in the table
-_TEST_TONE = (2000,) * 42
+# Each command is the method of that name: of `Console`, or for a test command of `TestHooks`.
+# It returns what follows "ok" in the reply, or raises Refusal.
+_COMMANDS = ("help", "id", "status", "events", "get", "set", "defaults", "flame", "sound")
+_TEST_COMMANDS = (
+    "inject", "feed", "start", "lockstep", "pins", "timing", "heap", "record", "samples", "release",
+)  # fmt: skip
+_TAKING_ARGUMENTS = ("set", "defaults", "inject", "feed")
+_EVENT_BYTES = const(80)  # room in a reply for its number, one more event and the closing fields
 
 
 class Console:
-    def __init__(
-        self,
-        control: "Control",
-        store: "Store",
-        board: "Board",
-        dragon: "Dragon",
-        sampler: "Sampler",
-        ring: events.EventRing,
-    ) -> None:
+    def __init__(self, control: Control, ring: events.EventRing) -> None:
         self._control = control
-        self._store = store
-        self._board = board
-        self._dragon = dragon
-        self._sampler = sampler
-        self._request = request = Request(
-            _poll(sys.stdin, select.POLLIN), sampler.pass_on_interrupt
-        )
-        self._reply = reply = Reply(_poll(sys.stdout, select.POLLOUT))
+        self._store = control.store  # the real one, which a test swaps for another
         self._reader = events.EventReader(ring)
-        injection = Injection(control, store, board, dragon, ring, Stopwatch(sampler))
-        settings = SettingsCommands(control, injection, store, board, request, reply)
-        self._streams = streams = StreamCommands(
-            control, injection, board, dragon, sampler, request, reply, settings.read_settings
+        self._hooks: TestHooks | None = None
+        self._lines = Lines(control.board)
+        self.wait_for_host = self._lines.wait
+
+    def serve(self) -> None:
+        """Call it when `wait_for_host` has returned True."""
+        number = 0
+        try:
+            request = self._lines.receive()
+            if request is None:
+                return
+            words = request.split()
+            if words and is_number(words[0]):
+                number = int(words.pop(0))
+            name = words.pop(0).lower() if words else ""
+            body = self._run(name, words)
+            reply = f"ok {body}" if body else "ok"
+        except Refusal as refusal:
+            reply = f"error code={refusal.args[0]}"
+        self._lines.send(f"{number} {reply}")
+
+    def _run(self, name: str, arguments: list[str]) -> str:
+        if name not in _COMMANDS and name not in _TEST_COMMANDS:
+            raise Refusal("unknown_command")
+        owner = self if name in _COMMANDS else self._test_hooks()
+        command: Callable[..., str] = getattr(owner, name)
+        if name in _TAKING_ARGUMENTS:
+            return command(arguments)
+        if arguments:
+            raise Refusal("takes_no_arguments")
+        return command()
+
+    def _test_hooks(self) -> "TestHooks":
+        if not self._hooks:
+            from edgar_firmware.console.testing import TestHooks  # a toy never needs it
+
+            self._hooks = TestHooks(self._control, self._store)
+        return self._hooks
+
+    def _is_injecting(self) -> bool:
+        return self._hooks is not None and self._hooks.is_injecting
+
+    def watch_host(self) -> None:
+        if self._hooks:
+            self._hooks.watch_host()
+
+    def help(self) -> str:
+        return " ".join(_COMMANDS + _TEST_COMMANDS)
+
+    def id(self) -> str:
+        return f"name=edgar protocol={PROTOCOL} build={BUILD} sample_ms={SAMPLE_MS}"
+
+    def status(self) -> str:
+        control = self._control
+        board = control.board
+        detector = control.dragon.detector
+        is_learning = control.mode == LEARNING or control.usual_mode() == LEARNING
+        fields = (
+            ("state", PLAYING if control.mode == LEARNING else control.mode),
+            ("source", "host" if self._is_injecting() else "sensor"),
+            ("ticks_ms", now_ms()),
+            ("counts", control.dragon.counts),
+            ("magnet", abs(detector.pole)),
+            ("sensor", "fault" if detector.health.faulty else "ok"),
+            ("flame_duty", board.light.duty()),
+            ("sound_duty", board.sound.duty()),
+            ("battery_mv", number_or_none(board.read_battery_mv())),
+            ("usb", number_or_none(board.read_usb_power())),
+            ("settings", self._store.state),
+            ("learning", int(is_learning)),
+            ("clips", int(board.sound.has_clips())),
+            ("pico_w", int(board.is_pico_w)),
+            ("boot", "reset" if board.was_reset else "power"),
         )
-        commands = (
-            ("feed", streams.feed),
-            ("inject", streams.inject),
-            ("set", settings.set),
-            ("defaults", settings.defaults),
-            ("samples", streams.samples),
-            ("events", self.events),
-            ("status", self.status),
-            ("id", self.id),
-            ("help", self.help),
-            ("get", settings.get),
-            ("flame", self.flame),
-            ("sound", self.sound),
-            ("start", streams.start),
-            ("record", streams.record),
-            ("lockstep", streams.lockstep),
-            ("pins", self.pins),
-            ("timing", streams.timing),
-            ("heap", streams.heap),
-            ("release", streams.release),
-        )
-        self._names = [name.encode() for name, _ in commands]
-        self._handlers = [handler for _, handler in commands]
+        return " ".join([f"{name}={value}" for name, value in fields])
 
-    def serve(self, wait_ms: int) -> bool:
-        """Wait up to `wait_ms` for input. Returns True if a request was answered."""
-        state = self._request.receive(wait_ms)
-        if state == COMPLETE:
-            self._answer()
-        elif state == TOO_LONG:
-            self._reply.begin(0)
-            self._reply.refuse(b"too_long")
-        if state:
-            self._reply.send()
-        self._streams.release_if_abandoned()
-        return state == COMPLETE
-
-    def _answer(self) -> None:
-        request = self._request
-        request.next_word()
-        number = request.word_number()
-        if number >= 0:
-            request.next_word()
-        self._reply.begin(max(number, 0))
-        index = request.word_index(self._names)
-        if index < 0:
-            self._reply.refuse(b"unknown_command")
-        elif index >= _TAKING_ARGUMENTS and request.next_word():
-            self._reply.refuse(b"takes_no_arguments")
-        else:
-            self._handlers[index]()
-
-    def help(self) -> None:
-        for name in self._names:
-            self._reply.text(" ")
-            self._reply.text(name)
-
-    def id(self) -> None:
-        self._reply.field("name=edgar protocol", PROTOCOL)
-        self._reply.word("build", BUILD)
-        self._reply.field("sample_ms", SAMPLE_MS)
-
-    def status(self) -> None:
-        board, dragon = self._board, self._dragon
-        reply = self._reply
-        awake = b"playing" if self._sampler.running else b"parked"
-        reply.word("state", "asleep" if dragon.asleep else awake)
-        reply.word("source", b"host" if self._control.injecting else "sensor")
-        reply.field("ticks_ms", time.ticks_ms())
-        reply.field("counts", dragon.counts)
-        reply.field("magnet", abs(dragon.detector.pole))
-        reply.word("sensor", b"fault" if dragon.detector.health.faulty else b"ok")
-        reply.field("flame_duty", board.light.duty())
-        reply.field("sound_duty", board.sound.duty())
-        reply.field("battery_mv", board.read_battery_mv())
-        reply.field("usb", board.read_usb_power())
-        reply.word("settings", self._store.state)
-        reply.field("learning", int(dragon.learning))
-        reply.field("clips", min(len(board.clips), 1))
-        reply.field("pico_w", int(board.is_pico_w))
-        reply.word("boot", "reset" if board.was_reset else "power")
-
-    def events(self) -> None:
-        reply = self._reply
+    def events(self) -> str:
         reader = self._reader
         ring = reader.ring
-        while reply.length < LINE_BYTES - _EVENT_BYTES and reader.waiting():
+        text = ""
+        while reader.waiting() and len(text) < LINE_BYTES - _EVENT_BYTES:
             slot = reader.next_slot()
-            reply.item(" ", ring.ticks_ms[slot])
-            reply.text(":")
-            reply.text(events.NAMES[ring.codes[slot]])
-            if ring.codes[slot] >= events.FLAME_DUTY:
-                reply.item(":", ring.values[slot])
-        reply.field("lost", reader.lost)
-        reply.field("more", min(reader.waiting(), 1))
+            code = ring.codes[slot]
+            value = f":{ring.values[slot]}" if code >= events.FLAME_DUTY else ""
+            text += f"{ring.ticks_ms[slot]}:{events.NAMES[code]}{value} "
+        return f"{text}lost={reader.lost} more={min(reader.waiting(), 1)}"
 
-    def pins(self) -> None:
-        for gpio in range(30):
-            if pin_steps(gpio, False):
-                self._reply.item(" ", gpio)
-                self._reply.item(":", pin_steps(gpio, True))
-                self._reply.item(":", pin_steps(gpio, False))
+    def get(self) -> str:
+        return format_settings(self._store.values)
 
-    def flame(self) -> None:
-        if self._ready_to_test():
-            with self._sampler:
-                self._dragon.test_flame()
+    def set(self, arguments: list[str]) -> str:
+        self._save(parse_settings(arguments, self._store.values, schema.KEYS))
+        return self.get()
 
-    def sound(self) -> None:
-        if self._ready_to_test():
-            with self._sampler:
-                self._dragon.announce(0, _TEST_TONE)
-
-    def _ready_to_test(self) -> bool:
-        self._control.wake()
-        if not self._sampler.running:
-            self._reply.refuse(b"parked")
-        return self._sampler.running
-
-
-class SettingsCommands:
-    def __init__(
-        self,
-        control: "Control",
-        injection: Injection,
-        store: "Store",
-        board: "Board",
-        request: Request,
-        reply: Reply,
-    ) -> None:
-        self._injection = injection
-        self._board = board
-        self._control = control
-        self._store = store
-        self._request = request
-        self._reply = reply
-        self._keys = [key.encode() for key in schema.KEYS]
-        self._draft = list(schema.DEFAULTS)
-
-    def get(self) -> None:
-        for index in range(len(self._keys)):
-            self._reply.field(schema.KEYS[index], self._store.values[index])
-
-    def set(self) -> None:
-        self._save_draft_from(self._store.values)
-
-    def defaults(self) -> None:
-        self._save_draft_from(schema.DEFAULTS)
-
-    def read_settings(self) -> "list[int] | None":
-        """Parse `inject`'s settings over the defaults: stored calibration does not apply."""
-        return self._draft if self._read_draft(schema.DEFAULTS, schema.FIRST_PIN) else None
-
-    def _read_draft(self, base: list[int], key_count: int) -> bool:
-        """Set the draft to `base` plus the request's first `key_count` keys. False if refused."""
-        request = self._request
-        draft = self._draft
-        for index in range(len(draft)):
-            draft[index] = base[index]
-        names_learn = names_counts = False
-        while request.next_word():
-            index = request.word_index(self._keys)
-            if not 0 <= index < key_count:
-                self._reply.refuse(b"unknown_key")
-                return False
-            request.next_word()
-            draft[index] = schema.NO_PIN if request.word_is(b"none") else request.word_number()
-            if draft[index] < 0 and not request.word_is(b"none"):
-                return self._refuse(b"bad_value", index)
-            names_learn |= index == schema.LEARN
-            names_counts |= index in schema.COUNTS
-        if names_counts and not names_learn:
-            draft[schema.LEARN] = 0
-        index = schema.first_broken(draft)
-        return index < 0 or self._refuse(schema.broken_rule(draft, index), index)
-
-    def _refuse(self, code: bytes, index: int) -> bool:
-        self._reply.refuse(code)
-        self._reply.word("key", schema.KEYS[index])
-        return False
-
-    def _save_draft_from(self, base: list[int]) -> None:
-        if self._read_draft(base, len(base)):
-            try:
-                self._save(self._draft)
-            except OSError:
-                self._reply.refuse(b"storage")
-            else:
-                self.get()
+    def defaults(self, arguments: list[str]) -> str:
+        self._save(parse_settings(arguments, schema.DEFAULTS, schema.KEYS))
+        return self.get()
 
     def _save(self, settings: list[int]) -> None:
-        if settings == self._store.values and self._store.state != b"damaged":
+        if settings == self._store.values and not self._store.is_damaged():
             return
-        self._control.save(settings)
-        if not self._board.is_wired_as(settings):
-            self._injection.end()
-        elif not self._control.injecting:
-            self._control.switch_to(settings)
+        try:
+            self._store.save(settings)
+        except OSError:
+            raise Refusal("storage")
+        if self._hooks and not self._control.board.is_wired_as(settings):
+            self._hooks.release()  # they have wrapped the old drivers
+        if not self._is_injecting():
+            self._control.apply(settings)
 
+    def flame(self) -> str:
+        self._wake_for_a_test()
+        self._control.dragon.test_flame()
+        return ""
 
-def _poll(stream: "TextIO", mask: int) -> select.poll:
-    poll = select.poll()
-    poll.register(stream, mask)
-    poll.ipoll(0)  # the first call allocates
-    return poll
+    def sound(self) -> str:
+        self._wake_for_a_test()
+        self._control.dragon.voice.play(voice.TEST_TONE)
+        return ""
+
+    def _wake_for_a_test(self) -> None:
+        if self._control.mode == PARKED:
+            raise Refusal("parked")
+        self._control.wake()

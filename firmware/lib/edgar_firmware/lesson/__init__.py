@@ -1,1 +1,1 @@
-"""Learning the thresholds. It is loaded only for a lesson, and so may allocate."""
+"""Learning the zero and the thresholds. A lesson is not play, so it may allocate."""

@@ -1,4 +1,3 @@
-"""What Edgar does with each sample: small state machines in integer arithmetic."""
+"""What the firmware does with each reading: small state machines in integer arithmetic."""
 
-SAMPLE_MS = 2  # every other time in the firmware is in milliseconds, and follows from this
-NEVER_MS = 1 << 28  # three days: longer than any wait
+SAMPLE_MS = 2  # from one reading to the next

@@ -1,55 +1,69 @@
-"""Run jobs at their times, one for each sample at most, which keeps every sample short."""
+"""Run jobs when they are due. Time is counted in readings, so it stands still without them."""
 
 from edgar_firmware import const
-from edgar_firmware.play import NEVER_MS
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-_REBASE_EVERY_MS = const(60_000)
+_NEVER_MS = const(1 << 29)
+_RESTART_CLOCK_AFTER_MS = const(60_000)
+
+
+class Job:
+    """It runs once for each `run_in`. To repeat, its action calls `run_in` again."""
+
+    def __init__(self, scheduler: "Scheduler", action: "Callable[[], None]") -> None:
+        self._scheduler = scheduler
+        self.action = action
+        self.due_ms = _NEVER_MS
+
+    def run_in(self, delay_ms: int) -> None:
+        """It replaces an earlier `run_in`."""
+        scheduler = self._scheduler
+        self.due_ms = scheduler.now_ms + delay_ms
+        if self.due_ms < scheduler.next_due_ms:
+            scheduler.next_due_ms = self.due_ms
+
+    def cancel(self) -> None:
+        self.due_ms = _NEVER_MS
+
+    def is_planned(self) -> bool:
+        return self.due_ms != _NEVER_MS
+
+    def due_in_ms(self) -> int:
+        return self.due_ms - self._scheduler.now_ms
 
 
 class Scheduler:
-    """A job returns the time until its next run, or NEVER_MS. Of two due jobs, the newer waits.
-
-    Time is counted in samples, so it stands still while he sleeps or a host holds samples back.
-    """
+    """Its owner advances `now_ms`, and calls `run_due_jobs` when that reaches `next_due_ms`."""
 
     def __init__(self) -> None:
-        self.now_ms = self.next_due_ms = 0
-        self._jobs: list[Callable[[], int]] = []
-        self._due_ms: list[int] = []
-        self.add(self._rebase, _REBASE_EVERY_MS)
+        self.now_ms = 0
+        self.next_due_ms = _NEVER_MS
+        self._jobs: list[Job] = []
 
-    def add(self, job: "Callable[[], int]", delay_ms: int = NEVER_MS) -> int:
-        """Returns the number by which the other methods know the job."""
+    def add(self, action: "Callable[[], None]") -> Job:
+        job = Job(self, action)
         self._jobs.append(job)
-        self._due_ms.append(delay_ms)
-        return len(self._jobs) - 1
+        return job
 
-    def run_in(self, job: int, delay_ms: int) -> None:
-        """Move the job's next run; NEVER_MS cancels it."""
-        self._due_ms[job] = self.now_ms + delay_ms
+    def run_due_jobs(self) -> None:
+        now_ms = self.now_ms
+        self.next_due_ms = _NEVER_MS
+        for job in self._jobs:
+            if job.due_ms <= now_ms:
+                job.due_ms = _NEVER_MS
+                job.action()
+            elif job.due_ms < self.next_due_ms:
+                self.next_due_ms = job.due_ms
+        if now_ms > _RESTART_CLOCK_AFTER_MS:
+            self._restart_clock()
+
+    def _restart_clock(self) -> None:
+        """Count from now on, so that times stay small integers, which need no heap."""
+        for job in self._jobs:
+            if job.is_planned():
+                job.due_ms -= self.now_ms
+        self.now_ms = 0
         self.next_due_ms = 0
-
-    def due_in_ms(self, job: int) -> int:
-        return self._due_ms[job] - self.now_ms
-
-    def run_next(self) -> None:
-        """Call it when `now_ms` has reached `next_due_ms`."""
-        now_ms, job = self.now_ms, 0
-        for due_ms in self._due_ms:
-            if due_ms <= now_ms:
-                self._due_ms[job] += self._jobs[job]()
-                return
-            job += 1  # noqa: SIM113 - enumerate() allocates
-        self.next_due_ms = min(self._due_ms)  # only in a sample that has no job to do
-
-    def _rebase(self) -> int:
-        """Count from now, so that times stay small integers, which need no heap."""
-        for job in range(1, len(self._due_ms)):
-            due_ms = self._due_ms[job]
-            self._due_ms[job] = NEVER_MS if due_ms >= NEVER_MS else due_ms - self.now_ms
-        self.now_ms = self.next_due_ms = 0
-        return 0  # the same time again, on the new count

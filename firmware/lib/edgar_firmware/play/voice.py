@@ -1,113 +1,105 @@
-"""Edgar's sounds, played a note at a time so that sensing never waits."""
+"""Which sound plays when. The sound driver knows each sound by its name."""
 
 from collections import deque
 
 from edgar_firmware import const
-from edgar_firmware.config.schema import NO_PIN
-from edgar_firmware.play import NEVER_MS
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from edgar_firmware.board import Board
     from edgar_firmware.play.scheduler import Scheduler
 
-NOTE_MS = 24
-ROAR_AFTER_MS = 600
-_MOST_WAITING = const(4)
-_BETWEEN_TUNES_MS = const(300)
-
-# A tune is the pitch of each note in Hz; 0 is a rest.
-GREETING = (1400, 1750, 2100, 2450, 2800, 2800)
-PUFF = (3000, 2437, 1575)
-FIRE: tuple[int, ...] = PUFF + (0,) * (ROAR_AFTER_MS // NOTE_MS - len(PUFF))
-FIRE += (260, 351, 352, 443, 445, 446, 537, 538)  # the roar rises,
-FIRE += (530, 603, 537, 610, 544, 477, 551, 484, 418, 491, 425, 498)  # falls,
-FIRE += (432, 365, 439, 372, 306, 379, 313, 386, 320)  # and fades
-SENSOR_WARNING = (2400, 2400, 2400, 2400, 0, 0, 0) * 3
-BATTERY_WARNING = (1800,) * 7 + (1350,) * 7 + (900,) * 10
-DAMAGED_GREETING = (2800, 2450, 2100, 1750, 1400, 1050)
+# A signal is a row of sounds, with short gaps between them.
 SILENCE = ()
-SNORE = (0,)  # only as a clip
+FIRE = ("whoosh",)
+ROAR = ("roar",)
+SNORE = ("snore", "snore", "snore")
+TEST_TONE = ("tone",)
+# On a piezo all pitches sound alike, so these differ in their rhythm.
+GREETING = ("greeting",)  # short
+CALL = ("pip", "call")  # short, long
+GO = ("rested",)  # long
+GROAN = ("groan", "groan")  # long, long
+CHEER = ("pip", "pip", "cheer", "pip", "pip", "cheer")  # short, short, long, and again
+SENSOR_WARNING = ("alarm", "alarm", "alarm")  # short, short, short
+BATTERY_WARNING = ("sigh", "sigh", "sigh")  # long, long, long
+STORE_WARNING = ("whimper", "pip", "pip")  # long, short, short
+
+GAP_MS = 72
+_BETWEEN_SIGNALS_MS = const(700)
+_MOST_WAITING = const(4)
 
 
 class Voice:
     def __init__(self, board: "Board", scheduler: "Scheduler") -> None:
         self._board = board
-        self._scheduler = scheduler
-        self._job = scheduler.add(self._next_note)
-        self._tune: tuple[int, ...] = SILENCE
-        self._note = self._duty = 0
-        self.hz = 0  # or the number of a clip; 0 while he is silent
-        self.insists = False  # on finishing this tune, and those that wait
-        self._waiting: deque[tuple[int, ...]] = deque((), _MOST_WAITING)
-        self.configure(0)
+        self._start_job = scheduler.add(self._start_sound)
+        self._step_job = scheduler.add(self._step)
+        self._amplifier_job = scheduler.add(self._start_sound)
+        self.signal: tuple[str, ...] = SILENCE  # the one that is playing
+        self._sounds_started = 0
+        self._must_finish = False
+        self._waiting: deque[tuple[str, ...]] = deque((), _MOST_WAITING)
 
-    def configure(self, volume: int) -> None:
-        # A piezo is loudest at half duty; the square makes the steps sound even.
-        self._duty = volume * (volume + 9) * 3
-        self._clips = clips = self._board.clips
-        self._starts_slowly = bool(clips) or self._board.amplifier_gpio != NO_PIN
-        self._fire, self._puff = clips.get(id(FIRE), FIRE), clips.get(id(PUFF), PUFF)
+    def power_up(self) -> None:
+        """Sounds wait until an amplifier is awake."""
+        if wake_ms := self._board.sound.power_up():
+            self._amplifier_job.run_in(wake_ms)
 
-    def play(self, tune: tuple[int, ...]) -> None:
-        """Start a tune in place of the one that is playing, unless that one must be heard."""
-        if self.insists:
-            return
-        self._note = 0
-        if self._starts_slowly and tune:
-            self._tune = self._clips.get(id(tune), tune)
-            self.hz = -1  # the same clip begins anew
-            self._scheduler.run_in(self._job, 0)  # this sample has no time left to start it
-        else:
-            self._tune = tune
-            self._scheduler.run_in(self._job, self._next_note())
-
-    def play_whole(self, tune: tuple[int, ...]) -> None:
-        """Play a tune that nothing cuts short, after any others of its kind."""
-        if self.insists:
-            self._waiting.append(self._clips.get(id(tune), tune))
-        else:
-            self.play(tune)
-            self.insists = True
-
-    def stop(self) -> None:
-        self.insists = False
+    def power_down(self) -> None:
         while self._waiting:
             self._waiting.popleft()
-        self.play(SILENCE)
+        self._board.sound.power_down()
+        self._set_signal(SILENCE, must_finish=False)
 
-    def snore(self) -> int:
-        """Returns for how many ms: 0 without clips."""
-        if not (self._clips and self._duty):
-            return 0
-        self.play(SNORE)
-        return (len(self._tune) + 1) * NOTE_MS
+    def play(self, signal: tuple[str, ...]) -> None:
+        """In place of what is playing, unless that must be heard to its end."""
+        if not self._must_finish:
+            self._set_signal(signal, must_finish=False)
+            self._start_sound()
 
-    def cancel_roar(self) -> None:
-        """Drop the roar, but let the puff finish."""
-        if self._tune is self._fire:
-            self._tune = self._puff
-            if self._note <= len(self._puff):
-                return
-            if self._starts_slowly:
-                self._scheduler.run_in(self._job, 0)
-            else:
-                self.hz = 0
-                self._board.sound.set(0, 0)
+    def play_whole(self, signal: tuple[str, ...]) -> None:
+        """Nothing cuts it short. It waits for other signals of this kind."""
+        if self._must_finish:
+            self._waiting.append(signal)
+        else:
+            self._set_signal(signal, must_finish=True)
+            self._start_sound()
 
-    def _next_note(self) -> int:
-        note = self._note
-        self._note = note + 1
-        is_over = note >= len(self._tune)
-        hz = 0 if is_over else self._tune[note]
-        if hz != self.hz:
-            self.hz = hz
-            self._board.sound.set(hz, self._duty)
-        if not is_over:
-            return NOTE_MS
+    def stop(self, signal: tuple[str, ...]) -> None:
+        """If this one is playing."""
+        if self.signal == signal:
+            self._board.sound.stop()
+            self._end_signal()
+
+    def _set_signal(self, signal: tuple[str, ...], must_finish: bool) -> None:
+        self.signal = signal
+        self._sounds_started = 0
+        self._must_finish = must_finish
+        self._start_job.cancel()
+        self._step_job.cancel()
+
+    def _start_sound(self) -> None:
+        if not self.signal or self._amplifier_job.is_planned():
+            return
+        wait_ms = self._board.sound.play(self.signal[self._sounds_started])
+        self._sounds_started += 1
+        if wait_ms:
+            self._step_job.run_in(wait_ms)
+        else:  # this driver has no such sound
+            self._end_signal()
+
+    def _step(self) -> None:
+        if wait_ms := self._board.sound.step():
+            self._step_job.run_in(wait_ms)
+        elif self._sounds_started < len(self.signal):
+            self._start_job.run_in(GAP_MS)
+        else:
+            self._end_signal()
+
+    def _end_signal(self) -> None:
         if self._waiting:
-            self._tune = self._waiting.popleft()
-            self._note = 0
-            return _BETWEEN_TUNES_MS
-        self.insists = False
-        return NEVER_MS
+            self._set_signal(self._waiting.popleft(), must_finish=True)
+            self._start_job.run_in(_BETWEEN_SIGNALS_MS)
+        else:
+            self._set_signal(SILENCE, must_finish=False)

@@ -7,7 +7,7 @@ from edgar_firmware.lesson.rule import DEAD_SENSOR
 from edgar_hardware.calibration import Calibration, Refusal
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_hardware.settings import Settings, format_assignments
-from edgar_hardware.variants import Variant, variant_of
+from edgar_hardware.variants import DETECTOR_KEYS, Variant, variant_of
 from edgar_host.device.diagnostics.stream import Pause, SampleStream
 from edgar_host.device.link.client import Client
 
@@ -28,8 +28,7 @@ def calibrate(
     client: Client, length_ms: float, tell: Callable[[str], None], pause: Pause = time.sleep
 ) -> Settings:
     """Measure, store the thresholds and return them. On Refusal nothing is stored."""
-    variant = variant_of(client.settings())
-    calibration, changes = _listen(client, variant, length_ms, tell, pause)
+    calibration, changes = _listen(client, length_ms, tell, pause)
     tell(_describe(calibration))
     client.store(changes)
     tell(f"Stored {format_assignments(changes)}")
@@ -50,7 +49,7 @@ def _describe(calibration: Calibration) -> str:
     if calibration.variant.senses_steel:
         return f"{text} (steel)."
     pole = "north" if trip.peak > 0 else "south"
-    return f"{text} ({pole}), reversed field beside the magnet {mt(trip.lobe):.1f} mT."
+    return f"{text} ({pole}), reversed field beside the magnet {mt(trip.lobe()):.1f} mT."
 
 
 def _verdict(calibration: Calibration) -> str:
@@ -73,15 +72,19 @@ def _verdict(calibration: Calibration) -> str:
 
 
 def _listen(
-    client: Client, variant: Variant, length_ms: float, tell: Callable[[str], None], pause: Pause
+    client: Client, length_ms: float, tell: Callable[[str], None], pause: Pause
 ) -> tuple[Calibration, Settings]:
-    calibration, refusal = Calibration(variant), None
+    stored = client.settings()
+    variant = variant_of(stored)
+    is_taught = any(stored[key] != variant.settings[key] for key in DETECTOR_KEYS)
+    taught_on_counts = stored["on_counts"] if is_taught else None
+    calibration, refusal = Calibration(variant, taught_on_counts), None
     with SampleStream(client, pause) as stream:
         while stream.next_ms < length_ms:
             dropped, samples = stream.dropped, stream.take()
             if stream.dropped > dropped:  # the peak may have been among them
                 tell("Samples were dropped; begin again with step 1.")
-                calibration = Calibration(variant)
+                calibration = Calibration(variant, taught_on_counts)
             for sample in samples:
                 try:
                     if changes := calibration.feed(sample.counts):

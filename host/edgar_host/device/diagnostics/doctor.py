@@ -7,10 +7,9 @@ from statistics import median, quantiles, stdev
 from typing import NamedTuple
 
 from edgar_firmware.config import schema
-from edgar_firmware.lesson.trip import FAINTEST_UT
 from edgar_firmware.play import SAMPLE_MS
 from edgar_firmware.play.health import HIGHEST_COUNTS, LOW_MV, LOWEST_COUNTS
-from edgar_hardware.calibration import turned_round, why_unusable
+from edgar_hardware.calibration import FAINTEST_MT, turned_round, why_unusable
 from edgar_hardware.firmware import build_hash
 from edgar_hardware.settings import as_values
 from edgar_hardware.supply import ripple_mv
@@ -194,7 +193,7 @@ class Doctor:
     def _sound(self) -> Result:
         pin, volume = self._pin(schema.SOUND_PIN), self._values[schema.VOLUME]
         if not volume:
-            return Verdict.UNCHECKED, "he is muted; first run `edgar settings volume=60`"
+            return Verdict.UNCHECKED, "he is muted; first run `edgar settings volume=80`"
         heard = self._confirm("Did he beep for a second?", "sound")
         has_amplifier = self._stored["amplifier_pin"] is not None
         part = "speaker" if has_amplifier else "piezo"
@@ -231,7 +230,7 @@ class Doctor:
         if sum(_implausible(counts)) > 1:
             return Verdict.FAILED, f"the reading went to a rail when he moved; inspect {wire}"
         change_mt = abs(median(counts) - self._rest_counts) / self._counts_per_mt
-        if change_mt < FAINTEST_UT / 1000:
+        if change_mt < FAINTEST_MT:
             probe = "a magnet" if self._variant.senses_steel else "a paper clip"
             return Verdict.FAILED, (
                 f"the reading changed by only {change_mt:.1f} mT; see that {probe} sticks to "

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, Self
 
-from edgar_firmware.console import SAMPLES_PER_LINE
-from edgar_firmware.console.streams import SampleQueue
+from edgar_firmware.console import QUEUE_SAMPLES, SAMPLES_PER_LINE
 from edgar_firmware.play import SAMPLE_MS
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.rp2040 import ticks_diff
@@ -16,7 +15,6 @@ from edgar_host.device.link.remedies import PLUG_IN_AGAIN
 
 Pause = Callable[[float], None]  # sleeps for this many seconds
 
-_QUEUE_SAMPLES = SampleQueue().room()
 _MOST_SAMPLES_WHILE_PACKING = 8
 _SHORTEST_PAUSE_S = 0.1
 _LONGEST_PAUSE_S = 0.4  # well below the queue's length, and the firmware's HOST_GONE_MS
@@ -93,7 +91,7 @@ class SampleStream:
         if missing:
             # A small count was dropped while the last reply was packed, and is reported late.
             told_late = self.behind and missing <= _MOST_SAMPLES_WHILE_PACKING
-            after = self._taken + _QUEUE_SAMPLES - SAMPLES_PER_LINE * told_late
+            after = self._taken + QUEUE_SAMPLES - SAMPLES_PER_LINE * told_late
             self._gaps.append((after, missing))
 
     def _timed(self, counts: int) -> Sample:

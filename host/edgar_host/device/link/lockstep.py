@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 
-from edgar_firmware.console.streams import HOST_GONE_MS
+from edgar_firmware.console import HOST_GONE_MS
 from edgar_hardware.errors import DeviceError
 from edgar_hardware.settings import PIN_KEYS, format_assignments
 from edgar_host.device.link.client import REPLY_TIMEOUT_S, Client

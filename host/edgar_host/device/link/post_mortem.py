@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from edgar_firmware.console.streams import HOST_GONE_MS
+from edgar_firmware.console import HOST_GONE_MS
 from edgar_hardware.errors import DeviceError
 from edgar_host.device.link.client import Client
 from edgar_host.device.link.protocol import DragonEvent, traceback_in

@@ -32,6 +32,7 @@ from tests.support.tiers import count
 from tests.support.workbench import (
     A_FIELD_AWAY,
     MAGNET,
+    REST_MS,
     as_instructed,
     following,
     noisy,
@@ -100,11 +101,11 @@ def visits(there, back, home=A_FIELD_AWAY, rounds=2):
 
     def moves(scene):
         for _ in range(rounds):
-            scene.wait(600)
+            scene.wait(REST_MS)
             move(scene, there, MAGNET)
             scene.wait(400)
             move(scene, back, home)
-        scene.wait(800)
+        scene.wait(REST_MS)
 
     return moves
 
@@ -144,11 +145,11 @@ def test_it_may_begin_at_any_moment_of_a_movement_that_repeats():
 
 def test_a_long_pause_on_the_magnet_does_no_harm():
     def moves(scene):
-        scene.wait(600)
+        scene.wait(REST_MS)
         scene.push([MAGNET], 150)
         scene.wait(21_000)
         scene.glide(MAGNET, 200, 200)
-        scene.wait(800)
+        scene.wait(REST_MS)
 
     stored = calibrated(signal_of(moves, Build()))
     assert stored["on_counts"] == pytest.approx(DEFAULT_SETTINGS["on_counts"], rel=0.06)
@@ -156,9 +157,9 @@ def test_a_long_pause_on_the_magnet_does_no_harm():
 
 def test_a_tour_over_mixed_poles_does_not_take_a_magnet_for_a_reversed_field():
     def moves(scene):
-        scene.wait(600)
+        scene.wait(REST_MS)
         scene.push([(120, 0)], 300)
-        scene.wait(800)
+        scene.wait(REST_MS)
 
     signal = signal_of(moves, Build(polarity="mixed"), magnets_mm=[MAGNET, (48, 0)])
     assert calibrated(signal)["on_counts"] == pytest.approx(DEFAULT_SETTINGS["on_counts"], rel=0.06)
@@ -172,8 +173,9 @@ def test_resting_beside_or_on_the_magnet_at_first_does_not_spoil_the_zero(start_
         scene.push([MAGNET], 100)
         scene.wait(400)
         scene.glide(MAGNET, 200, 300)
-        scene.wait(800)
-        scene.glide(A_FIELD_AWAY, 200, 200)
+        scene.wait(REST_MS)
+        scene.glide(A_FIELD_AWAY, 0, 200)
+        as_instructed(scene)
         as_instructed(scene)
 
     signal = signal_of(moves, Build(polarity=polarity), start_mm)
@@ -198,7 +200,7 @@ def hover(scene):
     scene.glide(MAGNET, 200, 0)
     for lift_mm in (200, 6, 200):
         scene.glide(MAGNET, lift_mm, 300)
-        scene.wait(1000)
+        scene.wait(REST_MS)
 
 
 def break_the_wire(scene):
@@ -220,7 +222,7 @@ def break_the_wire(scene):
         (as_instructed, Build(noise_mt=2), A_FIELD_AWAY, "is too much for a signal"),
         (as_instructed, Build(gap_mm=1), A_FIELD_AWAY, "reversed field"),
         (visits("carry", "carry"), NEODYMIUM, A_FIELD_AWAY, "slide him on the board"),
-        (visits("carry", "carry"), Build(), BESIDE, "slide him on the board"),
+        (visits("carry", "carry"), Build(), BESIDE, "he was beside"),
         (hover, Build(), A_FIELD_AWAY, "slide him on the board"),
         (break_the_wire, Build(), A_FIELD_AWAY, "edgar doctor"),
     ],
@@ -229,14 +231,22 @@ def test_a_refusal_says_why_and_stores_nothing(moves, build, at_mm, reason):
     assert reason in refusal(signal_of(moves, build, at_mm))
 
 
-@pytest.mark.parametrize("table_mt", [1.5, 4, 20])
-def test_a_zero_in_the_air_over_a_table_of_steel_is_refused(table_mt):
+@pytest.mark.parametrize("table_mt", [1.5, 4, 15])
+def test_a_first_rest_in_the_air_over_a_table_of_steel_does_not_become_the_zero(table_mt):
     steel = VARIANTS["steel"]
-    signal = signal_of(as_instructed, Build.of(steel)).astype(float)
-    times_ms = np.arange(len(signal))
-    on_the_board = np.interp(times_ms, (770, 800, 1480, 1510), (0, 1, 1, 0))
-    signal += on_the_board * table_mt * steel.sensor.counts_per_mt
-    assert "table of steel" in refusal(signal.round().astype(int), settings=steel.settings)
+    table_counts = round(table_mt * steel.sensor.counts_per_mt)
+    in_the_air = signal_of(stay, Build.of(steel))
+    on_the_table = signal_of(as_instructed, Build.of(steel)) + table_counts
+    signal = np.concatenate([in_the_air, on_the_table, on_the_table])
+    dragon, told = following(signal, settings=steel.settings), []
+    stored = calibrate(client_of(dragon), len(signal), told.append, sleep_of(dragon))
+    assert "once more" in told[0]
+    assert stored["zero_counts"] == pytest.approx(in_the_air.mean() + table_counts, abs=2)
+
+
+def test_thresholds_that_were_taught_do_not_rise_by_half_on_one_trip():
+    signal = signal_of(as_instructed, NEODYMIUM)
+    assert "a second one agrees" in refusal(signal, settings={"on_counts": 290})
 
 
 def test_a_sensor_that_is_turned_round_is_named():
@@ -263,7 +273,7 @@ def test_a_glitch_is_not_a_magnet():
 def test_dropped_samples_start_the_measurement_afresh():
     once = signal_of(as_instructed, Build())
     dragon, told = following(np.tile(once, 3)), []
-    stalls = iter([0.1] * 5 + [2])
+    stalls = iter([0.1] * 5 + [2.1])
     calibrate(
         client_of(dragon), 3 * len(once), told.append, lambda s: sleep_of(dragon)(next(stalls, s))
     )

@@ -127,7 +127,7 @@ def test_a_wrong_zero_fails_only_if_someone_says_that_no_magnet_is_near(counts, 
 
 def another_build():
     sources, name = dict(firmware_sources()), "lib/edgar_firmware/__init__.py"
-    sources[name] += b"\nBUILD = 'older'\n"
+    sources[name] += b"\nBUILD = '01de2'\n"
     return sources
 
 

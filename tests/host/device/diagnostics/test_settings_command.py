@@ -23,7 +23,7 @@ def test_changes_are_stored_and_shown_as_one_flat_object_or_a_table():
         rows = edgar("settings", "--port", port).stdout.splitlines()
     assert changed == [{**DEFAULTS, "volume": 40, "usb_pin": None}]
     assert [row.split()[0] for row in rows[1:]] == KEYS
-    assert rows[1].split()[:5] == ["volume", "40", "60", "0-100", "loudness"]
+    assert rows[1].split()[:5] == ["volume", "40", "80", "0-100", "loudness"]
     assert max(map(len, rows)) <= 80
 
 

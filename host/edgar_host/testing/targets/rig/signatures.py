@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from edgar_firmware.signature import DIGITS, LONG_US, SHORT_US
+from edgar_firmware import LONG_US, SHORT_US, SIGNED_DIGITS
 from edgar_host.testing.targets.rig.lines import Change, Line
 
-_EDGES = 4 * DIGITS + 2
+_EDGES = 4 * SIGNED_DIGITS + 2
 _BURST_ENDS_AFTER_MS = 2 * LONG_US / 1000
 _MIDDLE_MS = (SHORT_US + LONG_US) / 2000
 _DOUBT_MS = 0.03
@@ -70,4 +70,4 @@ def _build_of(edges_ms: list[float]) -> str | None:
     if any(abs(length_ms - _MIDDLE_MS) < _DOUBT_MS for length_ms in lengths_ms):
         return None
     bits = "".join("1" if length_ms > _MIDDLE_MS else "0" for length_ms in lengths_ms)
-    return f"{int(bits, 2):0{DIGITS}x}"
+    return f"{int(bits, 2):0{SIGNED_DIGITS}x}"

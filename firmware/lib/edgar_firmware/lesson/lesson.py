@@ -1,0 +1,149 @@
+"""A lesson takes readings, and says what it needs, until it has the settings. It never hurries."""
+
+from edgar_firmware.config import schema
+from edgar_firmware.lesson import rule
+from edgar_firmware.lesson.trip import Rests, Trip
+from edgar_firmware.play import SAMPLE_MS
+from edgar_firmware.play.health import is_plausible
+
+_FIRST_ASK_MS = 1500
+_ASK_EVERY_MS = 5000
+_RIVAL_WITHIN_UT = 150  # strict, or two pauses beside magnets could pass for a trip
+_MOST_GLITCHES = 4  # between two rests
+
+
+class Lesson:
+    """The first rest is taken for the zero, so that a pause anywhere else does no harm.
+
+    That rest may have been in the wrong place. So a rest at another level begins a rival trip,
+    and if that one succeeds, the lesson asks for a slide from there.
+    """
+
+    # What a reading can bring about.
+    NEEDS_REST = 1
+    NEEDS_SLIDE = 2
+    MAGNET_FELT = 3
+    MAGNET_LEFT = 4
+    REFUSED = 5
+    LEARNED = 6
+
+    def __init__(self, settings: list[int], is_aimed: bool = False) -> None:
+        variant = settings[schema.VARIANT]
+        self.rule = rule.RULES[variant if variant < len(rule.RULES) else 0]
+        self.settings = list(settings)  # with what it has learned, after LEARNED
+        self.problem = rule.NO_ZERO  # why the last trip did not count
+        self.rests = Rests(self.rule)
+        self.trip: Trip | None = None
+        self.judged: Trip | None = None  # the last that came to its end
+        self._rival: Trip | None = None
+        self._is_aimed = is_aimed
+        self._unconfirmed_on = 0
+        self._shows_magnet = False
+        self._ask_in_ms = _FIRST_ASK_MS
+        self._glitches = 0
+        self._last_three = [0, 0, 0]
+
+    def feed(self, counts: int) -> int:
+        """Returns one of the six above, or 0."""
+        news = 0
+        if is_plausible(counts):
+            self._follow(counts)
+            if self.rests.feed(counts):
+                news = self._on_rest()
+        else:
+            self._on_glitch()
+        news = news or self._show_magnet() or self._ask()
+        if news:
+            self._ask_in_ms = _ASK_EVERY_MS
+        return news
+
+    def _follow(self, counts: int) -> None:
+        self._last_three = [self._last_three[1], self._last_three[2], counts]
+        median = sorted(self._last_three)[1]  # so that a glitch is no magnet
+        if self._rival:
+            self._rival.follow(median)
+        if self.trip:
+            self.trip.follow(median)
+            if self.trip.has_wrong_zero:
+                self.trip = None
+                self.problem = rule.WEAKER_FIELD
+
+    def _on_glitch(self) -> None:
+        self._glitches += 1
+        if self._glitches > _MOST_GLITCHES:  # the peak may have been among them
+            self.trip = self._rival = None
+            self.problem = rule.DEAD_SENSOR
+
+    def _show_magnet(self) -> int:
+        is_on_magnet = self.trip is not None and self.trip.is_on_magnet
+        if is_on_magnet == self._shows_magnet:
+            return 0
+        self._shows_magnet = is_on_magnet
+        return self.MAGNET_FELT if is_on_magnet else self.MAGNET_LEFT
+
+    def _ask(self) -> int:
+        self._ask_in_ms -= SAMPLE_MS
+        if self._ask_in_ms > 0:
+            return 0
+        return self.NEEDS_SLIDE if self.trip else self.NEEDS_REST
+
+    def _on_rest(self) -> int:
+        self._glitches = 0
+        level = self.rests.level
+        if self.trip and self.trip.is_zero(level):
+            return self._judge(self.trip) if self.trip.has_felt_magnet() else 0
+        if not self.rule.may_be_zero(level):
+            return 0
+        if not self.trip or self._rival_has_won(level):
+            self.trip = self._new_trip()
+            self._rival = None
+            return self.NEEDS_SLIDE
+        rival = self._rival
+        if not rival or rival.has_wrong_zero or not (rival.is_on_magnet or rival.is_zero(level)):
+            self._rival = self._new_trip()
+        return 0
+
+    def _new_trip(self) -> Trip:
+        return Trip(self.rule, self.rests.level, self.rests.noise_x16)
+
+    def _rival_has_won(self, level: int) -> bool:
+        rival = self._rival
+        if not rival or rival.has_wrong_zero:
+            return False
+        if abs(level - rival.zero) > self.rule.counts(_RIVAL_WITHIN_UT):
+            return False
+        try:
+            self._thresholds(rival)
+        except rule.Refusal:
+            return False
+        self.problem = rule.UNCONFIRMED
+        return True
+
+    def _thresholds(self, trip: Trip) -> tuple[int, int]:
+        return self.rule.thresholds(abs(trip.peak), trip.lobe(), trip.noise_x16, self._is_aimed)
+
+    def _judge(self, trip: Trip) -> int:
+        self.judged = trip
+        self.trip = Trip(self.rule, trip.zero, trip.noise_x16)
+        self._rival = None
+        try:
+            on, off = self._thresholds(trip)
+        except rule.Refusal as refusal:
+            self.problem = refusal.args[0]
+            return self.REFUSED
+        if self._needs_second_trip(on):
+            self._unconfirmed_on = on
+            self.problem = rule.UNCONFIRMED
+            return self.NEEDS_SLIDE
+        self.settings[schema.ZERO_COUNTS] = trip.zero
+        self.settings[schema.ON_COUNTS] = on
+        self.settings[schema.OFF_COUNTS] = off
+        self.settings[schema.LEARN] = 0
+        return self.LEARNED
+
+    def _needs_second_trip(self, on: int) -> bool:
+        """Thresholds higher by half may come from a coin, or from new magnets."""
+        is_taught = not self.settings[schema.LEARN]
+        is_raised = 2 * on >= 3 * self.settings[schema.ON_COUNTS]
+        agrees_with_last = 4 * abs(on - self._unconfirmed_on) <= on
+        return is_taught and is_raised and not agrees_with_last
