@@ -6,11 +6,15 @@ from zipfile import ZipFile
 
 import pytest
 
+from edgar_hardware.errors import EdgarWarning
+from edgar_hardware.firmware import load_firmware
 from edgar_host import open_dragon
 from tests.released.frozen import LATEST, released_firmware
+from tests.support.emulated import emulated
 from tests.support.examples import apply_diff
 from tests.support.forks import fork
 from tests.support.live import live_model
+from tests.support.rigs import wired_rig
 from tests.support.runtime import runtime_path
 
 
@@ -66,6 +70,16 @@ def test_a_fork_of_the_release_runs_on_the_chip(eye):
 def test_a_fork_of_the_release_runs_on_a_port(eye):
     with live_model(eye) as port, open_dragon(port, firmware=eye) as dragon:
         check_the_eye(dragon)
+
+
+@pytest.mark.chip
+def test_a_fork_of_the_release_runs_on_the_rig_with_a_notice(eye):
+    with (
+        emulated(wired_rig(load_firmware(eye))) as board,
+        pytest.warns(EdgarWarning, match="^unmeasured: the firmware gives no signature[^\n]*$"),
+        open_dragon(f"rig:{board.port}", firmware=eye) as dragon,
+    ):
+        pass_a_magnet(dragon)
 
 
 @pytest.mark.slow

@@ -8,12 +8,12 @@ import pytest
 
 from edgar_firmware import LONG_US, SHORT_US, SIGNED_DIGITS
 from edgar_hardware.errors import DeviceError, EdgarFault, FirmwareCrash
-from edgar_hardware.firmware import load_firmware
+from edgar_hardware.firmware import build_hash, load_firmware
 from edgar_host import open_dragon
 from edgar_host.testing.targets.rig.lines import Line
 from edgar_host.testing.targets.rig.signatures import SignedLine
 from tests.support.emulated import edgar_emulate, emulated
-from tests.support.forks import fork, on_reading
+from tests.support.forks import PRINTS_FOUND, fork, on_reading
 from tests.support.rigs import wired_rig
 from tests.support.tiers import sample
 
@@ -26,7 +26,7 @@ DEATHS = {
 
 
 @pytest.mark.chip
-@pytest.mark.parametrize("death", sample(DEATHS, "crashes"))
+@pytest.mark.parametrize("death", sample(DEATHS, "resets"))
 def test_a_test_that_expects_only_darkness_fails(death, tmp_path):
     code, error, sign = DEATHS[death]
     folder = fork(tmp_path / "fork", on_reading(f"if 2250 < counts < 2350:\n    {code}"))
@@ -44,6 +44,22 @@ def test_a_test_that_expects_only_darkness_fails(death, tmp_path):
         open_dragon(f"rig:{board.port}", firmware=folder) as dragon,
     ):
         expect_darkness(dragon)
+
+
+@pytest.mark.chip
+def test_another_build_than_the_named_one_is_an_error(tmp_path):
+    def switch_on(dragon):
+        dragon.switch_on()
+        dragon.wait(300)
+
+    folders = (fork(tmp_path / str(n), PRINTS_FOUND, f"# {n}") for n in range(2))
+    other = next(f for f in folders if load_firmware(f).build[:DIGITS] != build_hash()[:DIGITS])
+    with (
+        emulated(wired_rig()) as board,
+        pytest.raises(DeviceError, match=rf"runs build {build_hash()[:DIGITS]}\.\.\."),
+        open_dragon(f"rig:{board.port}", firmware=other) as dragon,
+    ):
+        switch_on(dragon)
 
 
 @pytest.mark.chip

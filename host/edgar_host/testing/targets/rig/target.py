@@ -113,6 +113,8 @@ class RigTarget(Target):
         if self._playback and self._answered_ms < self._now_ms:
             with self._ending_on_error():
                 self._demand_answer(self._playback)
+            if not self._has_signed:
+                self.probe.warn(self._on_ms, "unmeasured", _NO_SIGNATURE, "signature")
             self._answered_ms = self._now_ms
 
     def finish(self) -> None:
