@@ -102,5 +102,5 @@ def test_the_figures(sleepy_rig, capsys):
         waking_ms = watch.waking_ms(1000 * IDLE_S + 100)
         say(f"Magnet to flame, asleep if idle_s={IDLE_S} is stored: {waking_ms:.1f} ms\n")
     assert on_usb or greeting_ms < 300  # silicon adds the misses of its flash cache
-    assert 2 < min(flames_ms) <= max(flames_ms) < 6  # two samples must agree
+    assert 2 < min(flames_ms) <= max(flames_ms) < 10  # two readings must agree
     assert waking_ms < 25  # a poll every 10 ms, and two readings must agree

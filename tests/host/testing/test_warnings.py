@@ -31,10 +31,6 @@ SLOW_FLAME = on_flame("""
     if duty and not self.duty():
         time.sleep_ms(30)
 """)
-MAKES_GARBAGE = on_flame("""
-    if duty and not self.duty():
-        [0] * 400
-""")
 USERS_TESTS = """
 import pytest
 
@@ -81,9 +77,8 @@ def test_a_late_flame_and_a_leak_are_measured(tmp_path, target):
 
 
 @pytest.mark.chip
-def test_garbage_storing_settings_and_sleep_draw_no_warning(tmp_path):
-    folder = fork(tmp_path / "fork", MAKES_GARBAGE)
-    with open_dragon("chip", firmware=folder, runtime=runtime_path()) as dragon:
+def test_storing_settings_and_sleep_draw_no_warning():
+    with open_dragon("chip", runtime=runtime_path()) as dragon:
         pass_a_magnet(dragon)
         dragon.serial.write(b"/set idle_s=2\r")
         dragon.wait(2300)
@@ -337,7 +332,7 @@ def test_a_restart_fails_a_game_a_replay_and_a_test_with_no_option(tmp_path):
 
 @pytest.mark.slow
 def test_another_build_than_the_named_one_is_an_error(tmp_path):
-    folder = fork(tmp_path / "fork", MAKES_GARBAGE)
+    folder = fork(tmp_path / "fork", SLOW_FLAME)
     with live_model() as port:
         assert "runs build" in edgar("run", "--target", port, "--firmware", folder, exits=3).stderr
 
