@@ -53,10 +53,12 @@ def test_another_build_than_the_named_one_is_an_error(tmp_path):
         dragon.wait(300)
 
     folders = (fork(tmp_path / str(n), PRINTS_FOUND, f"# {n}") for n in range(2))
-    other = next(f for f in folders if load_firmware(f).build[:DIGITS] != build_hash()[:DIGITS])
+    other = next(
+        f for f in folders if load_firmware(f).build[:SIGNED_DIGITS] != build_hash()[:SIGNED_DIGITS]
+    )
     with (
         emulated(wired_rig()) as board,
-        pytest.raises(DeviceError, match=rf"runs build {build_hash()[:DIGITS]}\.\.\."),
+        pytest.raises(DeviceError, match=rf"runs build {build_hash()[:SIGNED_DIGITS]}\.\.\."),
         open_dragon(f"rig:{board.port}", firmware=other) as dragon,
     ):
         switch_on(dragon)

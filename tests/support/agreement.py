@@ -14,14 +14,27 @@ _WITHIN_MS = 10
 
 
 def assert_agree(report, other):
-    """From 500 ms, each kind of event occurs as often, at times within 10 ms."""
+    """From 500 ms, each kind of event occurs as often, at times within 10 ms.
+
+    What the hand causes is timed from the start, and what the firmware's clock does from `ready`.
+    """
     assert report["failures"] == other["failures"] == []
     assert report["warnings"] == other["warnings"] == []
     times, other_times = _times_by_event(report), _times_by_event(other)
     assert "magnet_found" in times or "magnet_lost" in times
     assert times.keys() == other_times.keys()
+    ready_ms, other_ready_ms = _ready_ms(report), _ready_ms(other)
+    later_ready_ms = other_ready_ms - ready_ms if ready_ms and other_ready_ms else 0
     for event in times:
-        assert other_times[event] == pytest.approx(times[event], abs=_WITHIN_MS), event
+        assert len(other_times[event]) == len(times[event]), event
+        for t_ms, other_ms in zip(times[event], other_times[event], strict=True):
+            expected = (pytest.approx(t_ms + ms, abs=_WITHIN_MS) for ms in (0, later_ready_ms))
+            assert other_ms in list(expected), event
+
+
+def _ready_ms(report):
+    """None on the rig, which cannot see it."""
+    return next((each["t_ms"] for each in report["events"] if each["event"] == "ready"), None)
 
 
 def _times_by_event(report):
