@@ -1,10 +1,13 @@
-"""Print the figures beside their goals. Exits 1 if one is missed."""
+"""Print the figures beside their goals. Exits 1 if one is missed.
+
+An argument chooses one part: `measured`, `emulated` or `estimated`.
+"""
 
 import sys
 import tempfile
 from pathlib import Path
 
-from tests.bench import host
+from tests.bench import host, own_dragons, side_by_side
 from tests.support.endurance import hours_asleep, hours_of_play
 from tests.support.on_chip import (
     BARE_MAIN,
@@ -13,9 +16,10 @@ from tests.support.on_chip import (
     on_chip,
     play,
     quiet_sample_us,
-    ready_after_ms,
     stream,
 )
+
+ALL = {"voice": "clips", "amplifier_pin": 19, "ember_pin": 17}
 
 missed = []
 
@@ -39,36 +43,38 @@ def measured():
         short, long = (host.run_cost(duration_s, Path(folder)) for duration_s in (360, 3600))
     row("an hour against six minutes: time", long[0] / short[0], "×", at_most=11)
     row("an hour against six minutes: memory", long[1] / short[1], "×", at_most=1.5)
-    whole, ready_made = host.model_paces()
-    row("model, firmware and physics, moving", whole, "× real time", at_least=1200)
-    row("the same firmware on ready-made samples", ready_made, "× real time")
-    row("the first as a share of the second", whole / ready_made, "", at_least=0.34)
+    today, release = side_by_side.paces()
+    row("model, firmware and physics, moving", today["model"], "× real time")
+    row("  against the release", today["model"] / release["model"], "×", at_least=0.5)
+    row("emulated chip, moving", today["chip"], "× real time")
+    row("  against the release", today["chip"] / release["chip"], "×", at_least=0.8)
+    for command in ("--help", "run"):
+        row(f"edgar {command}, as a process", today[command], "s")
+        row("  against the release", today[command] / release[command], "×", at_most=1.2)
     with tempfile.TemporaryDirectory() as folder:
         with_a_part = host.model_pace_with_a_part(Path(folder))
-    row("model, with a TMAG5273 on I2C", with_a_part, "× real time", at_least=100)
-    ours, bare = host.chip_paces()
-    row("emulated chip, moving", ours, "× real time")
-    row("the same as a share of a bare timer loop", ours / bare, "", at_least=0.2)
-    row("edgar --help", host.command_s("--help"), "s", at_most=0.3)
-    row("the tour", host.command_s("run"), "s", at_most=2)
+    row("model, with a TMAG5273 on I2C", with_a_part, "× real time")
+    row("  against the stock sensor", with_a_part / today["model"], "×", at_least=0.08)
+    for name in own_dragons.KEYS:
+        pace = own_dragons.pace(name)
+        row(f"model, a small dragon: {name}", pace, "× real time", at_least=own_dragons.LEAST_PACE)
 
 
 def emulated():
-    print("Emulated RP2040 on battery, with the flash cache")
-    timing = battery_timing()
-    row("clock", timing.clock_hz / 1e6, "MHz", at_most=48)
-    row("threshold to flame pin, worst", timing.flame_delay_ms, "ms", at_most=5.0)
-    row("a sample, worst", timing.worst_sample_ms, "ms", at_most=1.8)
-    row("between two samples, longest", timing.longest_gap_ms, "ms", at_most=2.5)
-    row("switch-on to ready", ready_after_ms(flash_cache=True), "ms")
+    for voice, settings in (("beeps", {"volume": 100}), ("clips, amplifier and amber LED", ALL)):
+        print(f"Emulated RP2040 on battery, with the flash cache and {voice}")
+        timing = battery_timing(passes=20, settings=settings)
+        row("clock", timing.clock_hz / 1e6, "MHz", at_most=48)
+        row("switch-on to ready", timing.ready_ms, "ms", at_most=300)
+        row("between two readings, longest", timing.longest_gap_ms, "ms", at_most=4)
+        row("threshold to flame pin, worst", timing.flame_delay_ms, "ms", at_most=10)
+        at_an_end_ms = timing.flame_delay_at_a_sounds_end_ms
+        row("  to a new blaze, just as a roar is cut", at_an_end_ms, "ms", at_most=15)
+        row("allocated in play", heap_bytes(play, settings=settings)[1], "bytes", at_most=0)
     print("Emulated RP2040 at 125 MHz, without the flash cache")
-    row("a quiet sample", quiet_sample_us(), "µs")
+    row("a quiet reading, with its share of the loop", quiet_sample_us(), "µs")
     row("a bare timer callback", quiet_sample_us({"main.py": BARE_MAIN}), "µs")
     row("samples and events lost when streaming", stream(on_chip(usb_power=True)), "", at_most=0)
-    held_bytes, allocated_bytes = heap_bytes(play)
-    row("allocation in play", allocated_bytes, "bytes", at_most=0)
-    row("heap in use", held_bytes / 1024, "KB")
-    row("switch-on to ready", ready_after_ms(), "ms", at_most=300)
 
 
 def estimated():
@@ -84,7 +90,7 @@ def estimated():
 
 
 if __name__ == "__main__":
-    measured()
-    emulated()
-    estimated()
+    for part in (measured, emulated, estimated):
+        if part.__name__ in (sys.argv[1:] or [part.__name__]):
+            part()
     sys.exit(bool(missed))

@@ -10,7 +10,6 @@ from random import Random
 import numpy as np
 
 from edgar_hardware.firmware import load_firmware
-from edgar_host.testing.targets.chip import ChipTarget
 from edgar_sim.cave.file import load_cave
 from edgar_sim.harness.probe import Probe
 from edgar_sim.model.target import ModelTarget
@@ -18,8 +17,6 @@ from edgar_sim.scenario.file import parse_scenario
 from edgar_sim.scenario.runner import run_on
 from tests.support.cli import EDGAR
 from tests.support.examples import example, tmag5273
-from tests.support.on_chip import BARE_MAIN
-from tests.support.runtime import runtime_bytes
 
 _REPEATS = 5
 
@@ -55,22 +52,6 @@ def _best_s(work, repeats=_REPEATS):
     return min(once() for _ in range(repeats))
 
 
-def model_paces():
-    """Times real time: with physics and runner, and the firmware alone on the same samples."""
-    scenario = _moving(360)
-    probe = Probe(record=True)
-    duration_s = run_on(ModelTarget(probe), scenario, 0).duration_ms / 1000
-    samples = np.concatenate(probe.signal)
-
-    def ready_made():
-        target = ModelTarget(Probe())
-        target.switch(True)
-        target.feed(samples)
-
-    whole_s = _best_s(lambda: run_on(ModelTarget(Probe()), scenario, 0))
-    return duration_s / whole_s, duration_s / _best_s(ready_made)
-
-
 def model_pace_with_a_part(folder):
     """Times real time, with the manual's TMAG5273 as his sensor."""
     scenario = _moving(60)
@@ -82,24 +63,6 @@ def model_pace_with_a_part(folder):
         assert any(event == "magnet_found" for _, event in report.events)
 
     return scenario.duration_ms / 1000 / _best_s(run)
-
-
-def chip_paces():
-    """Times real time, boot included: with the firmware, and with a bare timer loop."""
-    scenario = _moving(3)
-    conditions = scenario.setup.conditions
-
-    def pace(sources):
-        firmware = replace(conditions.firmware, sources=sources)
-        given = replace(conditions, firmware=firmware)
-        targets = [ChipTarget(Probe(), given, runtime_bytes()) for _ in range(3)]
-        return scenario.duration_ms / 1000 / _best_s(lambda: run_on(targets.pop(), scenario, 0), 3)
-
-    return pace(conditions.firmware.sources), pace({"main.py": BARE_MAIN})
-
-
-def command_s(*arguments):
-    return _best_s(lambda: subprocess.run([*EDGAR, *arguments], check=True, capture_output=True))
 
 
 def run_cost(duration_s, folder):

@@ -1,5 +1,6 @@
 """Switch-on, detection and sensor faults, from ADC counts alone."""
 
+import numpy as np
 import pytest
 
 from edgar_sim import Dragon
@@ -14,6 +15,7 @@ from tests.support.dragons import (
     target_of,
 )
 from tests.support.forks import forked_sources
+from tests.support.tiers import count
 
 ON, OFF = 298, 223
 
@@ -250,3 +252,15 @@ def test_storing_settings_does_not_stop_a_fault_from_healing(dragon):
     client_of(dragon).store({"volume": 1})
     dragon.wait(420)
     assert len(dragon.times_ms("sensor_ok")) == 1
+
+
+@pytest.mark.parametrize("off_centre_mm", np.arange(11.5, 13.1, 0.25))
+def test_at_rest_on_the_rim_of_a_steel_disc_he_settles_and_sleeps(off_centre_mm):
+    settings = {"on_counts": 64, "off_counts": 32, "idle_s": count(5, 600)}
+    dragon = Dragon(variant="steel", magnets=["D5"], settings=settings)
+    dragon.switch_on()
+    dragon.place("D5", offset_mm=(off_centre_mm, 0))
+    dragon.wait(count(16_000, 1_900_000))
+    assert len(dragon.times_ms("magnet_found")) <= 1
+    assert dragon.events[-1].event in ("sleep", "flame_off")
+    assert dragon.times_ms("sleep")
