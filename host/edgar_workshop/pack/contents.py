@@ -24,6 +24,7 @@ from edgar_workshop.pack.die import die
 from edgar_workshop.pack.facts import THIN_SOLE_MM, uf2_name
 from edgar_workshop.pack.guide import guide_pdf
 from edgar_workshop.pack.plates import Plates
+from edgar_workshop.pack.sounds import signal_files
 
 GUIDE = "START-HERE.pdf"
 
@@ -47,6 +48,8 @@ def contents(uf2: bytes, figure: Figure, paper: Paper) -> Iterator[tuple[str, by
             yield f"figure/thin-{part.name}.stl", export.stl(part.lying)
     for name, solid in (*plates.pieces(), ("die", die())):
         yield f"table/{name}.stl", export.stl(solid)
+    for name, content in signal_files(paper.language):
+        yield f"sounds/{name}", content
     shop, english = shop_paper(cave, paper.language), replace(paper, language=Language.ENGLISH)
     documents = {
         "board": (board_pages(cave, paper, plates.stack), paper),

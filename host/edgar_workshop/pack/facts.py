@@ -14,6 +14,7 @@ from edgar_workshop.body.pico import FREE_LEG_MM
 from edgar_workshop.body.pictures import Words
 from edgar_workshop.body.printed import CLEAR, COLOURS, PART_NAMES, filling
 from edgar_workshop.guide.glossary import translator
+from edgar_workshop.guide.signals import signal_rows
 from edgar_workshop.guide.text import blocks
 from edgar_workshop.kit.measures import card_name
 from edgar_workshop.language import Language
@@ -79,6 +80,7 @@ def tables(variant: Variant, language: Language) -> dict[str, Rows]:
         "parts": _parts(dragon_netlist(variant.sensor), say),
         "extra parts": _parts(EXTRAS, say),
         "infill": _infill(say),
+        "signals": signal_rows(language),
         **{f"joints {step}": _joints(s, step, say) for step, s in solderings(variant).items()},
     }
     return {

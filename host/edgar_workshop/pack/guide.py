@@ -71,7 +71,7 @@ def _table(rows: facts.Rows) -> Flowable:
     """Each column gets room for its longest word, and a share of the rest by its longest cell."""
     head, *body = rows
     columns = list(zip(*rows, strict=True))
-    least_mm = [4 + max(map(_width_mm, " ".join(cells).split())) for cells in columns]
+    least_mm = [4 + max(map(_width_mm, " ".join(cells).split(" "))) for cells in columns]
     wanted_mm = [max(map(_width_mm, cells)) for cells in columns]
     share = (_WIDTH_MM - sum(least_mm)) / sum(wanted_mm)
     widths_mm = (least + share * wanted for least, wanted in zip(least_mm, wanted_mm, strict=True))

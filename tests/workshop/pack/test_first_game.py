@@ -18,8 +18,11 @@ from edgar_workshop.pack.pictures import LESSON
 from tests.support.dragons import power_cycle
 from tests.support.on_chip import pico_of
 from tests.support.runtime import runtime_bytes, runtime_path
+from tests.support.tiers import SOAK, count, sample
 
 pytestmark = [pytest.mark.chip, pytest.mark.slow]
+
+GREEN_GPIO = 25
 
 
 def stored(dragon):
@@ -28,41 +31,55 @@ def stored(dragon):
 
 
 def teach(dragon):
-    lessons = len(dragon.times_ms("learned"))
-    dragon.wait(2000)
-    dragon.slide(*LESSON[1:])
-    dragon.wait(2000)
+    """With a pause to read on, after each step of the guide."""
+    lessons, fires = len(dragon.times_ms("learned")), len(dragon.times_ms("flame_on"))
+    dragon.press(3000)
+    assert dragon.pin(GREEN_GPIO) == 1
+    dragon.wait(count(1300, 2000))
+    dragon.slide(*LESSON[1:-1])
+    dragon.wait(count(100, 6000))
+    dragon.slide(LESSON[-1])
+    dragon.wait(count(1300, 2000))
+    assert len(dragon.times_ms("flame_on")) > fires
     assert len(dragon.times_ms("learned")) == lessons + 1
+    assert dragon.pin(GREEN_GPIO) == 0
 
 
-@pytest.mark.parametrize("variant", ["wide", "steel"])
-@pytest.mark.soak_only
-def test_he_is_copied_taught_and_plays(variant):
+def try_at_the_desk(dragon, variant):
+    """A magnet in the hand, a finger's width away; for steel, a piece of steel close by."""
+    rest = variant.settings["zero_counts"]
+    dragon.feed(rest, 2000 if variant.needs_calibration else 500)
+    assert (dragon.fire, dragon.pin(GREEN_GPIO)) == (False, variant.needs_calibration)
+    for mt in (15,) if variant.senses_steel else (15, -15):
+        dragon.feed(rest + round(mt * variant.sensor.counts_per_mt), 100)
+        assert dragon.fire
+        dragon.feed(rest, 400)
+        assert not dragon.fire
+    dragon.feed(None)
+
+
+@pytest.mark.parametrize("variant", sample(["wide", "steel"], "wide"))
+def test_he_is_copied_burns_at_the_desk_is_taught_and_plays(variant):
     with open_dragon("chip", runtime=runtime_path(), variant=variant) as dragon:
-        pico = pico_of(dragon)
+        pico, variant = pico_of(dragon), VARIANTS[variant]
         pico.set_input(18, True)  # a piezo lets the pull-up charge it
-        pico.copy_uf2(image(runtime_bytes(), VARIANTS[variant]))
+        pico.copy_uf2(image(runtime_bytes(), variant))
         pico.power_off()
-        expected = {
-            "variant": VARIANTS[variant].number,
-            "learn": int(variant == "steel"),
-            "voice": 1,
-        }
+        expected = {"variant": variant.number, "learn": variant.needs_calibration, "voice": 1}
         assert stored(dragon).items() >= expected.items()
         dragon.switch_on()
-        teach(dragon)
-        assert dragon.times_ms("flame_on") == []
+        try_at_the_desk(dragon, variant)
         rate, sound = dragon.audio()
         power, hz = abs(np.fft.rfft(sound)) ** 2, np.fft.rfftfreq(len(sound), 1 / rate)
         assert power[(hz > 3000) & (hz < 5000)].sum() > power[hz > 100].sum() / 2  # its own clips
-        assert stored(dragon).items() >= (expected | {"learn": 0}).items()
-        power_cycle(dragon)  # once more, in the finished figure
-        dragon.press(3000)
         teach(dragon)
+        assert stored(dragon).items() >= (expected | {"learn": 0}).items()
+        power_cycle(dragon)
 
         rng, bot = Random(1), make_bot("memory", Random(1))
         game = Game(load_cave(), "light", 2, rng)
-        while game.winner is None and len(game.turns) < 300:
+        turns = count(2, 300)
+        while game.winner is None and len(game.turns) < turns:
             roll, move = game.roll_die(), bot.choose(game.view())
             aim_mm = rng.uniform(-4, 4), rng.uniform(-4, 4)
             if roll == DRAGON:
@@ -74,6 +91,5 @@ def test_he_is_copied_taught_and_plays(variant):
             game.move(move, dragon.fire)
             bot.see([Sighting(frozenset(move[-1:]), dragon.fire)])
         print(f"{len(game.turns)} turns in {dragon.now_ms / 1000:.0f} s")
-        assert game.winner is not None
-        assert dragon.times_ms("flame_on")
+        assert game.winner is not None or not SOAK
         assert dragon.times_ms("learn_failed") == []

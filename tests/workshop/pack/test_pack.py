@@ -14,6 +14,7 @@ from edgar_sim.cave.file import load_cave
 from edgar_workshop.body.figure import STEPS
 from edgar_workshop.cli import pack
 from edgar_workshop.guide.glossary import translator
+from edgar_workshop.guide.signals import SIGNALS
 from edgar_workshop.language import Language
 from edgar_workshop.pack import facts
 from edgar_workshop.pack.pictures import LESSON
@@ -45,6 +46,7 @@ def test_the_zip_holds_all_that_its_guide_names(tmp_path, monkeypatch, variant, 
         files = {name: package.read(name) for name in package.namelist()}
     assert [name for name in files if name.endswith(".uf2")] == [f"edgar-{variant}.uf2"]
     assert all(files[f"figure/{name}"] == content for name, content in body_files.items())
+    assert sum(name.startswith("sounds/") for name in files) == len(SIGNALS)
     named = re.findall(r"`([\w/-]+\.\w+)`", " ".join(text_of(variant, language)))
     assert [name for name in named if not {name, f"table/{name}"} & files.keys()] == []
 
