@@ -6,7 +6,7 @@ from edgar_firmware.play import voice
 from edgar_firmware.tunes import NOTE_MS, TUNES
 from edgar_workshop.language import Language
 
-SHORT, LONG = "●", "▬"
+SHORT, LONG = "●", "━━"
 
 _LONG_FROM_MS = 250
 

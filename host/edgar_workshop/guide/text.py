@@ -1,7 +1,8 @@
 """Read the guide's text, `start-here.LANGUAGE.md`.
 
 Blank lines part its blocks: headings, paragraphs, lists, `![caption](name)` for a picture and
-`|name|` for a table. One that begins with `[steel]` or `[magnets]` is for those variants only.
+`|name|` for a table. One that begins with a tag is for some variants only: `[steel]` or
+`[magnets]`, by what the plates hold; `[taught]` if he must be taught to play, else `[untaught]`.
 """
 
 import re
@@ -13,14 +14,20 @@ from edgar_workshop.language import Language
 PICTURE = re.compile(r"!\[(?P<caption>.*)\]\((?P<name>.*)\)")
 TABLE = re.compile(r"\|(?P<name>.*)\|")
 ITEM = re.compile(r"(?P<mark>-|\d\.) (?P<words>.*)")
+_TAG = re.compile(r"(- )?\[(steel|magnets|taught|untaught)\] ")
 
 
 def blocks(variant: Variant, language: Language) -> list[str]:
     """A line for each heading, paragraph and item. Figures in braces are not yet filled in."""
     source = Path(__file__).with_name(f"start-here.{language}.md").read_text("utf-8")
-    ours, theirs = ("steel", "magnets") if variant.senses_steel else ("magnets", "steel")
+    ours = (
+        "[steel] " if variant.senses_steel else "[magnets] ",
+        "[taught] " if variant.needs_calibration else "[untaught] ",
+    )
+    for tag in ours:
+        source = source.replace(tag, "")
     found = (" ".join(block.split()) for block in re.split(r"\n\n|\n(?=- |\d\. )", source))
-    return [block.replace(f"[{ours}] ", "") for block in found if f"[{theirs}]" not in block]
+    return [block for block in found if not _TAG.match(block)]
 
 
 def safety_notes(variant: Variant, language: Language) -> list[str]:

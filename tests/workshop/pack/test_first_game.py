@@ -46,12 +46,12 @@ def teach(dragon):
 
 
 def try_at_the_desk(dragon, variant):
-    """A magnet in the hand, a finger's width away; for steel, a piece of steel close by."""
+    """A magnet in the hand, as near as on the board; for steel, a piece of steel."""
     rest = variant.settings["zero_counts"]
     dragon.feed(rest, 2000 if variant.needs_calibration else 500)
     assert (dragon.fire, dragon.pin(GREEN_GPIO)) == (False, variant.needs_calibration)
-    for mt in (15,) if variant.senses_steel else (15, -15):
-        dragon.feed(rest + round(mt * variant.sensor.counts_per_mt), 100)
+    for pole in (1,) if variant.senses_steel else (1, -1):
+        dragon.feed(rest + round(pole * variant.peak_mt * variant.sensor.counts_per_mt), 100)
         assert dragon.fire
         dragon.feed(rest, 400)
         assert not dragon.fire

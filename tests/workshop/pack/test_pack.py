@@ -105,6 +105,13 @@ def test_the_guide_for_steel_begins_with_the_trial():
     assert "neodymium" not in " ".join(text_of("wide"))
 
 
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_guide_says_truly_whether_he_plays_untaught(variant):
+    text = " ".join(text_of(variant))
+    assert ("He already plays" in text) != VARIANTS[variant].needs_calibration
+    assert not re.search(r"\[\w+\] ", text)
+
+
 def test_the_drawn_lesson_follows_the_paths_and_meets_a_magnet_in_every_arrangement():
     assert LESSON[:-1] in CAVE.walks("light", "start", len(LESSON) - 2)
     assert all(CAVE.burning(arrangement) & set(LESSON) for arrangement in CAVE.arrangements())

@@ -42,7 +42,7 @@ def test_the_guides_steps_spell_out_the_true_rhythms():
         .replace(LONG, "long")
         for signal in SIGNALS
     }
-    assert f"He calls: **{spelled[voice.CALL]}**" in text
+    assert f"calls **{spelled[voice.CALL]}**" in text
     assert f"**one {spelled[voice.GO]} note**" in text
     assert f"groans, **{spelled[voice.GROAN]}**" in text
     assert spelled[voice.SENSOR_WARNING] == "short, short, short"
