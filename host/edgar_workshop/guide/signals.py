@@ -58,12 +58,12 @@ SIGNALS = (
         (
             "Whimper",
             "His settings are damaged.",
-            "Copy his UF2 file onto him again, and teach him.",
+            "Switch him off, copy his UF2 file onto him again, and teach him.",
         ),
         (
             "Wimmern",
             "Seine Einstellungen sind beschädigt.",
-            "Kopiere die UF2-Datei neu auf ihn, und lerne ihn an.",
+            "Schalte ihn aus, kopiere die UF2-Datei neu auf ihn, und lerne ihn an.",
         ),
     ),
     Signal(

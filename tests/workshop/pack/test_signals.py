@@ -17,7 +17,7 @@ from edgar_workshop.pack.sounds import signal_files
 def heard_rhythm(wav):
     wave, rate_hz = soundfile.read(BytesIO(wav))
     at_ms = np.flatnonzero(abs(wave) > 0.01) * 1000 / rate_hz
-    sounds = np.split(at_ms, np.flatnonzero(np.diff(at_ms) > 80) + 1)
+    sounds = np.split(at_ms, np.flatnonzero(np.diff(at_ms) > 50) + 1)
     return " ".join(LONG if np.ptp(sound) > 250 else SHORT for sound in sounds)
 
 
