@@ -94,14 +94,14 @@ def test_a_bad_recording_is_refused_with_its_cause(tmp_path, make, cause):
 
 
 def test_the_tour_plays_the_longest_roar_whole(tmp_path):
-    file, wav = recording(tmp_path / "a.flac", 2.5), tmp_path / "out.wav"
+    file, wav = recording(tmp_path / "a.flac", 10), tmp_path / "out.wav"
     (report,) = edgar_json("run", "--roar", file, "--wav", wav)
     on, off = (
         [e["t_ms"] for e in report["events"] if e["event"] == name]
         for name in ("sound_on", "sound_off")
     )
     longest = np.subtract(off, on).argmax()
-    assert off[longest] - on[longest] == pytest.approx(2500, abs=50)
+    assert off[longest] - on[longest] == pytest.approx(10_000, abs=50)
     sound, rate = soundfile.read(wav)
     second = sound[int(on[longest] + 500) * rate // 1000 :][:rate]
     assert np.abs(np.fft.rfft(second)).argmax() == 440

@@ -46,7 +46,7 @@ RoarFile = Annotated[
     typer.Option(
         "--roar",
         metavar="FILE",
-        help="Your own roar, of up to 2.5 s: WAV, FLAC, Ogg or MP3. It implies voice=clips. "
+        help="Your own roar, of up to 10 s: WAV, FLAC, Ogg or MP3. It implies voice=clips. "
         "`stock` brings back the built-in one.",
     ),
 ]
