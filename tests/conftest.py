@@ -51,6 +51,10 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
+def pytest_unconfigure():
+    gc.unfreeze()  # or manifold3d reports the frozen solids as leaks
+
+
 def pytest_addoption(parser):
     parser.addoption("--port", help="Run tests/hil against this port instead of an emulated dragon")
     parser.addoption("--rig", help="Run tests/rig/test_dragon.py through the rig on this port")

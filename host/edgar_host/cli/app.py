@@ -86,10 +86,15 @@ def main() -> None:
         sys.exit(_EXIT_BAD_INPUT if isinstance(error, InputError) else _EXIT_DEVICE_ERROR)
 
 
+def _skip_the_last_collection() -> None:
+    if "manifold3d" not in sys.modules:  # it would report each solid that is left as a leak
+        gc.freeze()
+
+
 def _start_and_end_quickly() -> None:
     """Most of a short command is its imports, whose objects are never garbage."""
     gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_the_last_collection)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small
 
 

@@ -66,6 +66,7 @@ def test_the_command_writes_these_files_and_the_figures(tmp_path):
 def test_bad_input_is_refused_and_harms_no_file(tmp_path, arguments, message):
     (tmp_path / "base.stl").write_text("earlier")
     (tmp_path / "head.stl").mkdir()
-    assert message in edgar("body", *arguments, exits=2, cwd=tmp_path).stderr
+    (said,) = edgar("body", *arguments, exits=2, cwd=tmp_path).stderr.splitlines()
+    assert message in said
     assert sorted(path.name for path in tmp_path.iterdir()) == ["base.stl", "head.stl"]
     assert (tmp_path / "base.stl").read_text() == "earlier"
