@@ -29,9 +29,6 @@ class Bug(NamedTuple):
 
 
 LEAKS_WITH_EACH_FLICKER = "log = []\n" + on_flame("log.append([duty] * 24)")
-_SLOW_NOTES = wrapped(
-    "drivers.Piezo.set", "self, hz, duty", "time.sleep_ms(10 if hz else 0)\nstock(self, hz, duty)"
-)
 BUGS = {
     "Only one pole is seen": Bug(
         [BROKEN_DETECTORS["blind to south poles"]],
@@ -42,8 +39,8 @@ BUGS = {
         [on_flame("gamma = [(level / 255) ** 2.2 for level in range(256)]")],
         r"the flame came [\d.]+ ms after",
     ),
-    "Each note sleeps for 10 ms": Bug(
-        [_SLOW_NOTES], r"there was none for 1\d\.\d ms|the flame came"
+    "The LED's driver waits 30 ms before it lights": Bug(
+        [on_flame("time.sleep_ms(30 if duty and not self.duty() else 0)")], "the flame came"
     ),
     "Each reading is added to a list": Bug(
         ["log = []", on_reading("log.append(0)")], r"holds \d+ bytes more"
