@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -17,6 +17,7 @@ from edgar_hardware.errors import InputError
 from edgar_hardware.firmware_folder import RECEIPT_FILE, Contents, contents_of
 
 MAIN_FILE = "main.py"
+BUILD_FILE = "edgar.toml"
 PACKAGE_FOLDER = "lib/edgar_firmware"
 EVENTS_FILE = "lib/edgar_firmware/events.py"
 # The ring carries these for a host that injects samples. They are states of pins, not events.
@@ -41,6 +42,12 @@ class Firmware:
     data: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     left_out: Sequence[str] = field(default=(), repr=False, compare=False)  # as in `Contents`
     clashes: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    build_file: Path | None = field(default=None, compare=False)  # its edgar.toml
+
+    @property
+    def is_edgar(self) -> bool:
+        """Whether it is Edgar's or a fork of it, and so logs events and has settings."""
+        return bool(self.event_names)
 
     @property
     def copied(self) -> dict[str, bytes]:
@@ -73,11 +80,18 @@ def load_firmware(folder: str | Path | None = None) -> Firmware:
             raise InputError(f"{folder}: {cause}; name the folder that holds your {MAIN_FILE}")
         if (root / "boot.py").exists():
             raise InputError(f"{folder}: boot.py is not supported; move its lines into {MAIN_FILE}")
-        return _unless_too_old(_read(contents_of(root)), folder)
+        firmware = _unless_too_old(_read(contents_of(root)), folder)
+        return replace(firmware, build_file=_build_file(root))
     except OSError as error:
         raise InputError(
             f"{error.filename}: cannot read it ({error.strerror}); check its permissions"
         ) from None
+
+
+def _build_file(root: Path) -> Path | None:
+    """In any letter case, as on Windows and macOS. Notepad may have added .txt."""
+    names = (BUILD_FILE, f"{BUILD_FILE}.txt")
+    return min((file for file in root.iterdir() if file.name.lower() in names), default=None)
 
 
 def _unless_too_old(firmware: Firmware, folder: str | Path) -> Firmware:

@@ -28,6 +28,7 @@ _LOOK_ALIKES = {"→": ">", "·": ".", "•": "o", "×": "x", "−": "-", "–":
 # Each is the function `command` in that module, in the order of --help.
 _COMMANDS = (
     "edgar_host.cli.testing.run",
+    "edgar_host.cli.testing.check",
     "edgar_host.cli.testing.cave",
     "edgar_host.cli.testing.replay",
     "edgar_host.cli.testing.margin",

@@ -13,6 +13,7 @@ class Capability(Enum):
     CONSOLE = "hear what the firmware prints"
     READ_PINS = "see pins that it has no wire to"
     DRIVE_PINS = "drive an input pin"
+    GLITCH = "spoil a single reading of the sensor"
     BUTTON = "press the BOOTSEL button"
     RECORD_SENT = "record a pin's history, or what goes to a UART or to NeoPixels"
     PARTS = "attach simulated parts"

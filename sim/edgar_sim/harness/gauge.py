@@ -40,7 +40,7 @@ class Gauge:
         pin_lag_ms: float = 0,
     ) -> None:
         rules, settings = conditions.rules, conditions.all_settings
-        self.is_edgar = bool(conditions.firmware.event_names)
+        self.is_edgar = conditions.firmware.is_edgar
         by_default = self.is_edgar or rules.strict
         gap_ms = rules.gap_ms or (GAP_DEADLINE_MS if by_default else math.inf)
         flame_ms = rules.flame_ms or (FLAME_DEADLINE_MS if by_default else math.inf)

@@ -52,11 +52,13 @@ class Probe:
         self.sound_duty = 0.0
         self.sound_hz = 0.0
         self.pin_duties: dict[int, float] = {}  # of the other GPIOs
+        self.pins_ever_on: list[int] = []  # likewise
         self.flame_changes: list[tuple[float, float]] = []  # t_ms, duty
         self.sound_changes: list[tuple[float, float, float]] = []  # t_ms, duty, hz
         self.pin_changes: dict[int, list[tuple[float, float]]] = defaultdict(list)  # t_ms, duty
         self.sampled_sound: list[Levels] = []
         self.signal: list[Counts] = []  # one value a millisecond
+        self.flame_stands_for_magnets = False  # for firmware that logs no events
         self.crash: FirmwareCrash | None = None
         self.asked_ms = -math.inf  # when the test last typed at him, or pressed a button
         self.restarts = 0  # that the test did not ask for
@@ -66,6 +68,7 @@ class Probe:
         # These stay as they are on a target that cannot tell.
         self.timing = Timing()
         self.firmware_build: str | None = None
+        self.adc_was_read: bool | None = None  # at the sensor's pin
         self.energy: Energy | None = None
         self.files_left_out: Sequence[str] = ()  # of the firmware's folder
         self.transcript: Callable[[], str] = str  # of the serial link
@@ -121,6 +124,8 @@ class Probe:
         if duty == self.flame_duty:
             return
         if not (duty and self.flame_duty):
+            if self.flame_stands_for_magnets:
+                self.event(t_ms, "magnet_found" if duty else "magnet_lost")
             self.event(t_ms, "flame_on" if duty else "flame_off")
         self.flame_duty = duty
         if self.keeps_changes:
@@ -149,6 +154,8 @@ class Probe:
         """Any GPIO but the flame's and the piezo's."""
         if duty != self.pin_duties.get(gpio, 0.0):
             self.pin_duties[gpio] = duty
+            if gpio not in self.pins_ever_on:
+                self.pins_ever_on.append(gpio)
             if self.keeps_changes:
                 self.pin_changes[gpio].append((t_ms, duty))
 

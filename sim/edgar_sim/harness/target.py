@@ -24,6 +24,8 @@ GOOD_BATTERY_V = 2.8
 # From switch-on to `ready`. The emulated chip takes a little less, and with stored settings a
 # little more; a test holds the two together.
 READY_AFTER_MS = 200
+# From switch-on until play may begin. Other firmware is given time for a longer greeting.
+_EDGARS_BOOT_MS, _OTHER_BOOT_MS = 500, 2000
 HANG = "it hung, until its watchdog ran out"
 NO_SECOND_CORE = "neither simulator has one, so use asyncio or a Timer, or test a board on the rig"
 RESTARTS = {"reset": "machine.reset()", "soft reset": "a soft reset", "watchdog": "his watchdog"}
@@ -64,7 +66,13 @@ class Conditions:
 
     @property
     def stored_files(self) -> dict[str, bytes]:
+        if not self.firmware.is_edgar:
+            return {}
         return stored_files(self.settings, self.schema, self.own_clips)
+
+    @property
+    def boot_ms(self) -> int:
+        return _EDGARS_BOOT_MS if self.firmware.is_edgar else _OTHER_BOOT_MS
 
     @property
     def outputs(self) -> dict[str, int | None]:
@@ -81,7 +89,8 @@ class Conditions:
     @property
     def event_names(self) -> list[str]:
         edges = [f"{name}_{edge}" for name in self.outputs for edge in ("on", "off")]
-        return [*self.firmware.event_names.values(), *edges]
+        logged = self.firmware.event_names.values() or ("magnet_found", "magnet_lost")
+        return [*logged, *edges]
 
 
 class Target(ABC):
@@ -119,6 +128,10 @@ class Target(ABC):
     def sync_pins(self) -> None:
         """READ_PINS: as `sync`, for every GPIO. Over serial, a pin is seen only when asked for."""
         self.sync()
+
+    def glitch(self, counts: int) -> None:
+        """The next reading of the sensor gives this, and no other does."""
+        raise NotImplementedError
 
     def set_battery(self, vsys_v: float) -> None:
         raise NotImplementedError

@@ -43,6 +43,7 @@ class Circuit:
         self.has_radio = conditions.board.has_radio
         self.signal: Sequence[int] = ()
         self.signal_from_ms = 0
+        self.glitch_counts: int | None = None  # in place of the next reading
 
     @property
     def vsys_counts(self) -> int:

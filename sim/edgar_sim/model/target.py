@@ -38,6 +38,8 @@ class ModelTarget(Target):
     ) -> None:
         self.probe = probe
         probe.firmware_build = conditions.firmware.build
+        probe.flame_stands_for_magnets = not conditions.firmware.is_edgar
+        probe.adc_was_read = False
         self.now_ms = 0
         self.circuit = Circuit(probe, conditions)
         self.outputs, self.buses = self.circuit.outputs, self.circuit.buses
@@ -52,7 +54,7 @@ class ModelTarget(Target):
         if sources:
             self._firmware = replace(self._firmware, sources=sources)
         check_compiles(self._firmware.sources)
-        self._boot_delay_ms = BOOT_DELAY_MS if self._firmware.event_names else SHORT_BOOT_DELAY_MS
+        self._boot_delay_ms = BOOT_DELAY_MS if self._firmware.is_edgar else SHORT_BOOT_DELAY_MS
         self._halt: Callable[[], object] = bool
 
     def switch(self, on: bool) -> None:
@@ -62,6 +64,9 @@ class ModelTarget(Target):
             self._halt()
             self.boot = None
             self.circuit.power_off(self.now_ms)
+
+    def glitch(self, counts: int) -> None:
+        self.circuit.glitch_counts = counts
 
     def set_battery(self, vsys_v: float) -> None:
         self.circuit.battery_counts = vsys_counts(vsys_v)

@@ -38,3 +38,13 @@ def carry(origin: Pose, to_mm: Point) -> list[Pose]:
         Pose(origin.t_ms + CARRY_MS - _LIFT_MS, *to_mm, CARRY_HEIGHT_MM),
         Pose(origin.t_ms + CARRY_MS, *to_mm, 0),
     ]
+
+
+def from_moment(poses: Sequence[Pose], t_ms: float) -> list[Pose]:
+    """The rest of a movement. If it is over by then, that is its last pose."""
+    later = [pose for pose in poses if pose.t_ms > t_ms]
+    if not later or len(later) == len(poses):
+        return later or [poses[-1]]
+    before, after = poses[-len(later) - 1], later[0]
+    share = (t_ms - before.t_ms) / (after.t_ms - before.t_ms)
+    return [Pose(*(a + (b - a) * share for a, b in zip(before, after, strict=True))), *later]

@@ -16,6 +16,7 @@ from edgar_sim.scenario.steps import (
     Battery,
     ExpectEvent,
     Fault,
+    Glitch,
     Place,
     Press,
     SetPin,
@@ -35,25 +36,22 @@ class Route:
     def take(self, step: Step) -> Step:
         """Check a step and advance; returns it with names normalised. On error nothing moves."""
         cave = self._setup.cave
-        field, pose = self.field, self.pose
+        field = self.field
         match step:
             case Slide():
                 names = {name: cave.field_named(name) for name in dict.fromkeys(step.slide)}
                 step = step.model_copy(update={"slide": [names[name] for name in step.slide]})
                 self._check_paths(step.slide)
                 field = step.slide[-1]
-                pose = hand.push(pose, points_mm(self._setup, step), step.speed_mm_s)[-1]
             case Place():
                 field = cave.field_named(step.place)
                 step = step.model_copy(update={"place": field})
-                pose = hand.carry(pose, points_mm(self._setup, step)[0])[-1]
-            case Wait(wait_ms=duration_ms) | Press(press_ms=duration_ms):
-                pose = pose._replace(t_ms=pose.t_ms + duration_ms)
             case SetPin():
                 self._check_input(step)
             case ExpectEvent():
                 event = match_name("event", step.expect_event, self._setup.conditions.event_names)
                 step = step.model_copy(update={"expect_event": event})
+        pose = poses_of(step, self.pose, self._setup)[-1]
         if pose.t_ms > limits.SIMULATED_MS:
             key = {Wait: "wait_ms", Press: "press_ms"}.get(type(step), "this move")
             raise InputError(
@@ -87,6 +85,18 @@ class Route:
                 )
 
 
+def poses_of(step: Step, origin: Pose, setup: Setup) -> list[Pose]:
+    """Where the hand is during a step, from `origin` on."""
+    match step:
+        case Slide():
+            return hand.push(origin, points_mm(setup, step), step.speed_mm_s)
+        case Place():
+            return hand.carry(origin, points_mm(setup, step)[0])
+        case Wait(wait_ms=duration_ms) | Press(press_ms=duration_ms):
+            return [origin, origin._replace(t_ms=origin.t_ms + duration_ms)]
+    return [origin]
+
+
 def points_mm(setup: Setup, step: Slide | Place) -> list[Point]:
     centres = (setup.cave.fields[name].at_mm for name in _fields(step))
     return [(x + step.offset_mm[0], y + step.offset_mm[1]) for x, y in centres]
@@ -105,6 +115,8 @@ def perform(step: Step, setup: Setup, scene: Scene) -> None:
             scene.wait(step.wait_ms)
         case Fault():
             scene.set_fault(step.fault)
+        case Glitch():
+            scene.target.glitch(step.glitch_counts)
         case Battery():
             scene.target.set_battery(step.battery_v)
         case Press():

@@ -55,7 +55,7 @@ class Run:
         for event in probe.timeline():
             t_ms = math.floor(event.t_ms * 1000 + 1e-6) / 1000
             events[self._step_index(event)].append(Event(t_ms, event.event))
-        failed = list(failures(steps, starts_ms, events, probe, self.setup.conditions))
+        failed = list(failures(steps, starts_ms, events, probe, self.setup))
         return Report(
             name,
             self.profile.name,

@@ -1,6 +1,9 @@
 """A scenario's keys: the cave's arrangement, the build and the initial state."""
 
+from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -16,11 +19,12 @@ from edgar_hardware.files.toml import (
     check_section,
     keyword,
     match_keys,
+    read_toml,
 )
 from edgar_hardware.firmware import Firmware, load_firmware
 from edgar_hardware.rp2040 import TICKS_PERIOD
 from edgar_hardware.schemas import Schema, schema_of
-from edgar_hardware.settings import DEFAULT_SETTINGS, check_settings, check_value
+from edgar_hardware.settings import DEFAULT_SETTINGS, Settings, check_settings, check_value
 from edgar_hardware.variants import Variant, variant_named, variant_of
 from edgar_sim.cave.layout import ROTATIONS, SIDES, START, Arrangement, Cave, Point
 from edgar_sim.harness.buses import checked_parts
@@ -29,6 +33,7 @@ from edgar_sim.harness.scene import Scene
 from edgar_sim.harness.target import Conditions, Target
 from edgar_sim.physics.build import POLARITIES, Build, check_range, ranges
 from edgar_sim.physics.hall_switch import HallSwitch
+from edgar_sim.scenario.parts_file import part_classes
 
 _Names = Annotated[list[str], AcceptTuple]
 
@@ -81,6 +86,8 @@ class _SetupSection(Section):
 
 
 SETUP_KEYS = tuple(_SetupSection.model_fields)
+_MERGED_TABLES = ("settings", "deadlines")
+_WIRED_PINS = ("sensor_pin", "flame_pin", "sound_pin")
 
 
 @dataclass(frozen=True)
@@ -91,7 +98,8 @@ class Setup:
     magnets_mm: tuple[Point, ...]
     build: Build
     conditions: Conditions
-    given_keys: frozenset[str]
+    given_keys: frozenset[str]  # beyond those of edgar.toml
+    built_with: Mapping[str, int | None]  # the settings by edgar.toml alone
 
     @property
     def burning(self) -> frozenset[str]:
@@ -107,10 +115,38 @@ class Setup:
 
 
 def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = None) -> Setup:
+    """`data` are a scenario's keys. The firmware's edgar.toml gives their defaults."""
     firmware = firmware or load_firmware()
-    parts = checked_parts(
-        data.get("parts", ())
-    )  # from Python only: a file's keys are matched first
+    defaults = _read_build_file(firmware.build_file) if firmware.build_file else {}
+    with prefix_errors(firmware.build_file) if defaults else nullcontext():
+        as_built = _parse(cave, defaults, firmware)
+    given = match_keys(data, (*SETUP_KEYS, "parts"))
+    setup = _parse(cave, _merged(defaults, given), firmware) if given else as_built
+    return replace(setup, given_keys=frozenset(given), built_with=as_built.conditions.settings)
+
+
+def _read_build_file(path: Path) -> dict[str, Any]:
+    data = read_toml(path)
+    with prefix_errors(path):
+        if "steps" in data:
+            raise InputError("steps: this file describes the build; move them into a scenario")
+        keys: dict[str, Any] = match_keys(data, (*SETUP_KEYS, "parts"))
+        with prefix_errors("parts"):
+            return keys | {"parts": part_classes(keys.get("parts", []), path.parent)}
+
+
+def _merged(defaults: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    merged = defaults | given
+    for name in _MERGED_TABLES:
+        if name in defaults and isinstance(given.get(name), dict):
+            named = {str(key).strip().lower() for key in given[name]}
+            kept = {key: value for key, value in defaults[name].items() if key.lower() not in named}
+            merged[name] = kept | given[name]
+    return merged
+
+
+def _parse(cave: Cave, data: dict[str, Any], firmware: Firmware) -> Setup:
+    parts = checked_parts(data.get("parts", ()))
     table = check_section(_SetupSection, {key: data[key] for key in data if key != "parts"})
     if START not in cave.fields:
         raise InputError("the cave has no field named start, where Edgar begins; add one")
@@ -128,7 +164,10 @@ def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = No
     # Where variant and board change nothing, a fork's own defaults hold.
     stored = dict((variant.settings | board.settings).items() - DEFAULT_SETTINGS.items())
     with prefix_errors("settings"):
-        settings = check_settings(table.settings, stored, schema)
+        if firmware.is_edgar:
+            settings = check_settings(table.settings, stored, schema)
+        else:
+            settings = _wiring(table.settings, stored, schema)
     conditions = Conditions(
         settings,
         table.usb_power,
@@ -146,8 +185,23 @@ def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = No
         tuple(magnets_mm),
         _build(table, variant),
         _with_hall_switch(conditions, table.hall_switch),
-        frozenset(table.model_fields_set),
+        given_keys=frozenset(),
+        built_with={},
     )
+
+
+def _wiring(given: dict[str, Any], stored: Mapping[str, int | None], schema: Schema) -> Settings:
+    """Other firmware has no settings, so they only say how it is wired. Edgar's rules are void."""
+    given = match_keys(given, schema.rows, "setting")
+    checked = {key: check_value(key, value, schema) for key, value in given.items()}
+    settings = {**schema.defaults, **stored, **checked}
+    owners: dict[int | None, str] = {}
+    for key in _WIRED_PINS:
+        owner = owners.setdefault(settings[key], key)
+        if owner != key:
+            raise InputError(f"{key}: GP{settings[key]} is also the {owner}; give each its own pin")
+    taken = [key for key in schema.pin_keys if key not in _WIRED_PINS and settings[key] in owners]
+    return settings | dict.fromkeys(taken)
 
 
 def _with_hall_switch(conditions: Conditions, table: _HallSwitchSection | None) -> Conditions:

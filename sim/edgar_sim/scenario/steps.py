@@ -8,7 +8,7 @@ from edgar_firmware.config.schema import HIGHEST_PIN
 from edgar_hardware import limits
 from edgar_hardware.errors import InputError, quoted
 from edgar_hardware.files.toml import AcceptTuple, Pair, Section, check_section, keyword, match_keys
-from edgar_hardware.rp2040 import SUPPLY_V
+from edgar_hardware.rp2040 import ADC_CODES, SUPPLY_V
 from edgar_sim.physics.sensor import FAULTS
 
 _Offset = Annotated[list[Annotated[float, Field(ge=-200, le=200)]], Pair, AcceptTuple]
@@ -39,6 +39,10 @@ class Fault(Section):
     fault: Annotated[str, keyword(*FAULTS)]
 
 
+class Glitch(Section):
+    glitch_counts: int = Field(ge=0, lt=ADC_CODES)
+
+
 class Battery(Section):
     battery_v: float = Field(ge=0, le=5.5)
 
@@ -54,7 +58,11 @@ class Press(Section):
 
 
 class Expect(Section):
-    expect: Annotated[str, keyword("fire", "dark", "sound", "silence")]
+    expect: Annotated[str, keyword("fire", "dark", "sound", "silence", "right-flames", "a-sound")]
+
+
+class ExpectConsole(Section):
+    expect_console: str = Field(min_length=1)
 
 
 class ExpectMagnets(Section):
@@ -82,8 +90,8 @@ class ExpectEvent(Section):
     count: int = Field(1, ge=0, le=limits.SIMULATED_MS)
 
 
-Expectation = Expect | ExpectMagnets | ExpectPin | ExpectHz | ExpectEvent
-Step = Switch | Slide | Place | Wait | Fault | Battery | SetPin | Press | Expectation
+Expectation = Expect | ExpectMagnets | ExpectPin | ExpectHz | ExpectEvent | ExpectConsole
+Step = Switch | Slide | Place | Wait | Fault | Glitch | Battery | SetPin | Press | Expectation
 
 _KINDS: tuple[type[Step], ...] = Step.__args__
 _BY_ACTION = {next(iter(kind.model_fields)): kind for kind in _KINDS}
@@ -119,6 +127,8 @@ def describe(step: Step) -> str:
             return f"press BOOTSEL for {step.press_ms:.10g} ms"
         case ExpectHz(expect_hz=[lowest, highest]):
             return f"expect_hz {lowest:g} to {highest:g}"
+        case ExpectConsole():
+            return f"expect_console {quoted(step.expect_console)}"
         case _:
             given = step.model_dump(exclude_none=True)
             return ", ".join(f"{key} {value}" for key, value in given.items())

@@ -4,7 +4,16 @@ from edgar_hardware.errors import UnsupportedError, prefix_errors
 from edgar_sim.harness.capabilities import Capability, Profile
 from edgar_sim.scenario.file import Scenario
 from edgar_sim.scenario.setup import Setup
-from edgar_sim.scenario.steps import Battery, ExpectEvent, ExpectPin, Press, SetPin, Step
+from edgar_sim.scenario.steps import (
+    Battery,
+    ExpectConsole,
+    ExpectEvent,
+    ExpectPin,
+    Glitch,
+    Press,
+    SetPin,
+    Step,
+)
 
 _INPUTS_ON_THE_BOARD = ("battery_pin", "usb_pin")
 _SEEN_FROM_OUTSIDE = ("flame_", "sound_", "magnet_")
@@ -26,7 +35,7 @@ def check_setup(profile: Profile, setup: Setup) -> None:
         profile.require(Capability.REWIRE, "board")
     if setup.conditions.own_clips and Capability.REWIRE not in profile.can:
         raise UnsupportedError("--roar: a board gets its roar from `edgar flash --roar`; remove it")
-    if setup.conditions.parts:
+    if setup.conditions.parts and "parts" in setup.given_keys:  # a board has the real ones
         profile.require(Capability.PARTS, "parts")
     if setup.conditions.hall_switch:
         profile.require(Capability.DRIVE_PINS, "hall_switch")
@@ -35,6 +44,8 @@ def check_setup(profile: Profile, setup: Setup) -> None:
     if setup.conditions.usb_power:
         profile.require(Capability.USB_POWER, "usb_power")
     for key, value in setup.conditions.changed_settings.items():
+        if value == setup.built_with.get(key) and profile.input != "adc":
+            continue  # a board is built as its edgar.toml says
         is_pin = key in setup.conditions.schema.pin_keys
         profile.require(Capability.REWIRE if is_pin else Capability.SETTINGS, f"settings: {key}")
         if key in _INPUTS_ON_THE_BOARD and value is not None:
@@ -54,6 +65,10 @@ def check_step(profile: Profile, setup: Setup, step: Step) -> None:
             profile.require(Capability.BATTERY_VOLTAGE, "battery_v")
         case SetPin():
             profile.require(Capability.DRIVE_PINS, "set_pin")
+        case Glitch():
+            profile.require(Capability.GLITCH, "glitch_counts")
+        case ExpectConsole():
+            profile.require(Capability.CONSOLE, "expect_console")
         case Press():
             profile.require(Capability.BUTTON, "press_ms")
         case ExpectPin():

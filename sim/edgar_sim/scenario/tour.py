@@ -3,7 +3,12 @@
 from edgar_hardware.errors import InputError
 from edgar_hardware.firmware import Firmware
 from edgar_sim.cave.layout import SIDES, START, Cave
+from edgar_sim.harness.flames import RIGHT_AFTER_MS
+from edgar_sim.harness.target import Conditions
 from edgar_sim.scenario.file import Scenario, parse_scenario
+
+# Whatever edgar.toml says.
+FIRST_ARRANGEMENT = {"side": SIDES[0], "left": None, "turned": [], "rotation": 0, "magnets": None}
 
 
 def tour(cave: Cave, firmware: Firmware | None = None, own_roar_ms: int = 0) -> Scenario:
@@ -23,6 +28,8 @@ def tour(cave: Cave, firmware: Firmware | None = None, own_roar_ms: int = 0) -> 
         raise InputError("the tour finds no burning field near the start; name a scenario file")
     cold = next(name for name in cave.gem_fields if name not in burning)
     hot = next(name for name in cave.gem_fields if name in burning)
+    if firmware and not firmware.is_edgar:
+        return _for_any_firmware(cave, firmware, passing, landing, cold, hot)
     steps = [
         {"switch": "on"},
         {"wait_ms": 600},
@@ -46,4 +53,26 @@ def tour(cave: Cave, firmware: Firmware | None = None, own_roar_ms: int = 0) -> 
         {"switch": "off"},
         {"expect": "dark"},
     ]
-    return parse_scenario("tour", {"steps": steps}, cave, firmware)
+    return parse_scenario("tour", {**FIRST_ARRANGEMENT, "steps": steps}, cave, firmware)
+
+
+def _for_any_firmware(
+    cave: Cave,
+    firmware: Firmware,
+    passing: tuple[str, ...],
+    landing: tuple[str, ...],
+    cold: str,
+    hot: str,
+) -> Scenario:
+    """The same route, asking only what the game needs."""
+    rest, right = {"wait_ms": RIGHT_AFTER_MS}, {"expect": "right-flames"}
+    steps = [
+        {"switch": "on"},
+        {"wait_ms": Conditions(firmware=firmware).boot_ms},
+        *({"slide": list(passing[1:]), "speed_mm_s": 400}, rest, right),
+        *({"slide": list(landing[1:])}, {"wait_ms": 1500}, right, {"expect": "a-sound"}),
+        *({"place": cold}, rest, right),
+        *({"place": hot, "offset_mm": [4, -3]}, rest, right),
+        {"switch": "off"},
+    ]
+    return parse_scenario("tour", {**FIRST_ARRANGEMENT, "steps": steps}, cave, firmware)

@@ -61,6 +61,10 @@ class _ServedTarget(Target):
         self.hall_switch = conditions.hall_switch
         self._server = server
         self._channel = _sensor_channel(conditions)
+        self._glitches: list[int] = []
+
+    def glitch(self, counts: int) -> None:
+        self._glitches = [counts]
 
     def switch(self, on: bool) -> None:
         """No effect: the served Pico is powered by USB."""
@@ -83,5 +87,11 @@ class _ServedTarget(Target):
     def feed(self, counts: Counts) -> None:
         pico = self._server.pico
         start_ms, last = pico.now_ms, len(counts) - 1
-        pico.analog[self._channel] = lambda t_ms: int(counts[min(int(t_ms - start_ms), last)])
+
+        def read(t_ms: float) -> int:
+            if self._glitches:
+                return self._glitches.pop()
+            return int(counts[min(int(t_ms - start_ms), last)])
+
+        pico.analog[self._channel] = read
         self._server.serve(len(counts))

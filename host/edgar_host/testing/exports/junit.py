@@ -32,7 +32,7 @@ def junit_file(path: Path | None, target: str, names: list[str]) -> Iterator["JU
 
 
 class JUnit:
-    """One test case for each scenario. Times are simulated, so the file is reproducible."""
+    """A test case for each scenario or check. Times are simulated, so the file is reproducible."""
 
     def __init__(self, target: str, names: list[str]) -> None:
         self._waiting = list(names)
@@ -50,6 +50,11 @@ class JUnit:
         if report.warnings:
             _child(case, "system-err", "\n".join(f"warning, {w}" for _, w in report.warnings))
 
+    def add_check(self, verdict: str, message: str) -> None:
+        if self._waiting:
+            tag = {"failed": "failure", "skipped": "skipped"}.get(verdict, "system-out")
+            _child(self._next_case(0), tag, message, summary=verdict != "passed")
+
     def add_errors(self, message: str) -> None:
         while self._waiting:
             _child(self._next_case(0), "error", message, summary=True)
@@ -62,7 +67,7 @@ class JUnit:
         suite.extend(self._cases)
         for tag in ("failure", "error"):
             suite.set(f"{tag}s", str(len(suite.findall(f"*/{tag}"))))
-        suite.set("skipped", "0")
+        suite.set("skipped", str(len(suite.findall("*/skipped"))))
         suite.set("time", f"{sum(float(case.attrib['time']) for case in self._cases):.3f}")
         ElementTree.indent(root)
         ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)

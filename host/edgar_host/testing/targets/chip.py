@@ -47,6 +47,9 @@ class ChipTarget(Target):
     ) -> None:
         self.probe = probe
         probe.firmware_build = conditions.firmware.build
+        probe.flame_stands_for_magnets = not conditions.firmware.is_edgar
+        probe.adc_was_read = False
+        self._glitch_counts: int | None = None
         self._pins = conditions.all_settings
         self.outputs = Outputs(probe, conditions.outputs)
         firmware = conditions.firmware
@@ -96,6 +99,9 @@ class ChipTarget(Target):
         elif not on:
             self.finish()
             self.outputs.power_cut(self._now_ms)
+
+    def glitch(self, counts: int) -> None:
+        self._glitch_counts = counts
 
     def set_battery(self, vsys_v: float) -> None:
         self.pico.vsys_v = vsys_v
@@ -237,6 +243,10 @@ class ChipTarget(Target):
 
     def _sensor_counts(self, t_ms: float) -> int:
         self._sensor_was_read(t_ms)
+        self.probe.adc_was_read = True
+        if (counts := self._glitch_counts) is not None:
+            self._glitch_counts = None
+            return counts
         index = min(max(int(t_ms) - self._signal_from_ms, 0), len(self._signal) - 1)
         return self._signal[index]
 

@@ -62,6 +62,7 @@ TARGETS = {
             Capability.EVENTS,
             Capability.CONSOLE,
             Capability.READ_PINS,
+            Capability.GLITCH,
             Capability.SETTINGS,
             Capability.USB_POWER,
         ),

@@ -111,6 +111,7 @@ class PortTarget(Target):
         self._samples = array("H")
         self._text_tail = ""  # the last text, which may hold the beginning of a traceback
         self._hz = 0
+        self._glitch_counts: int | None = None
         self._unread: bytearray | None = None  # None until the console is used
 
     def switch(self, on: bool) -> None:
@@ -119,6 +120,9 @@ class PortTarget(Target):
         elif not on:
             self.finish()
             self.probe.power_cut(self._now_ms)
+
+    def glitch(self, counts: int) -> None:
+        self._glitch_counts = counts
 
     def feed(self, counts: Counts) -> None:
         if self._error:
@@ -131,7 +135,10 @@ class PortTarget(Target):
         self._gauge.magnets.hear(counts, self._now_ms)
         if self._ready_ms is not None:
             first = self._ready_ms + (len(self._samples) + 1) * self._sample_ms - self._now_ms
-            self._samples.extend(counts[first :: self._sample_ms].tolist())
+            samples = counts[first :: self._sample_ms].tolist()
+            if samples and self._glitch_counts is not None:
+                samples[0], self._glitch_counts = self._glitch_counts, None
+            self._samples.extend(samples)
         self._now_ms += len(counts)
 
     def sync(self) -> None:

@@ -247,6 +247,9 @@ class ADC:
         if self._is_sensor:
             circuit.gauge.reading(now_ms)
             counts = circuit.signal[now_ms - circuit.signal_from_ms]
+            circuit.probe.adc_was_read = True
+            if circuit.glitch_counts is not None:
+                counts, circuit.glitch_counts = circuit.glitch_counts, None
         elif self._is_battery:
             counts = circuit.vsys_counts
         elif self._gpio <= HIGHEST_PIN:

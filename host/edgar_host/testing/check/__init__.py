@@ -1,0 +1,1 @@
+"""`edgar check`: whether a firmware is a right dragon for the game."""

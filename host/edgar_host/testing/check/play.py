@@ -1,0 +1,230 @@
+"""The checks of any firmware, by what the game needs. Each returns its figure."""
+
+from collections.abc import Sequence
+from itertools import product
+from random import Random
+
+from edgar_hardware.rp2040 import TICKS_PERIOD
+from edgar_host.testing.check.bench import Bench, Failed, Skipped, Step
+from edgar_host.testing.check.moves import (
+    A_SOUND,
+    FASTEST_MM_S,
+    OFF,
+    OFF_CENTRE_MM,
+    POLES,
+    ROW,
+    event,
+    passes,
+    place,
+    rest,
+    slide,
+    wait,
+)
+from edgar_sim.cave.layout import START
+from edgar_sim.cave.playability import MOVE_LENGTHS
+from edgar_sim.harness.capabilities import Capability
+from edgar_sim.physics.envelope import draw_offset_mm
+
+_SOUND_WITHIN_MS = 1500
+_SILENT_WITHIN_MS = 5000
+_GLITCH_IN_THRESHOLDS = 1.7
+_WRAP_EVERY_MS = 30
+_MOVES_OF_A_GAME = 150
+_DIAGONAL_MM = 3.5  # in x and y, it is 5 mm
+
+
+def start(bench: Bench) -> str:
+    steps = [*bench.boot(), *rest(3000 if bench.is_quick else 300), *bench.counted(0)]
+    run = bench.play("switched on, with no magnet near", steps, magnets=[])
+    bench.reads_adc = run.target.probe.adc_was_read is not False
+    return "it runs, and is dark"
+
+
+def fire(bench: Bench) -> str:
+    steps = bench.boot()
+    for _ in range(3 if bench.is_quick else 1):
+        steps += [slide("D5"), *rest(), slide(START), *rest(), *bench.counted(1)]
+    bench.play("onto a magnet and off again", steps, magnets=["D5"])
+    return "lit on a magnet, and dark off it"
+
+
+def poles(bench: Bench) -> str:
+    steps = [*bench.boot(), slide("D5"), *rest(), slide(START), *rest(), *bench.counted(1)]
+    bench.play("with the south pole up", steps, magnets=["D5"], polarity="south")
+    if bench.is_quick:
+        for speed_mm_s in (100, 300):
+            steps = passes(bench, ROW, speed_mm_s, count=4)
+            bench.play("with mixed poles", steps, magnets=ROW, polarity="mixed")
+    return "north and south"
+
+
+def speed(bench: Bench) -> str:
+    speeds_mm_s = (50, 150, 400, 700, FASTEST_MM_S) if bench.is_quick else (FASTEST_MM_S,)
+    for speed_mm_s, pole in product(speeds_mm_s, _poles(bench)):
+        count = 2 if speed_mm_s < 400 or not bench.is_quick else 16
+        steps = passes(bench, ["A3"], speed_mm_s, count)
+        bench.play(f"passing at {speed_mm_s} mm/s", steps, magnets=["A3"], polarity=pole)
+    return f"up to {FASTEST_MM_S} mm/s"
+
+
+def aim(bench: Bench) -> str:
+    speeds_mm_s = (200, FASTEST_MM_S) if bench.is_quick else (FASTEST_MM_S,)
+    for speed_mm_s, pole in product(speeds_mm_s, _poles(bench)):
+        count = 24 if speed_mm_s == FASTEST_MM_S and bench.is_quick else 2
+        steps = passes(bench, ["A3"], speed_mm_s, count, OFF_CENTRE_MM)
+        what = f"passing {OFF_CENTRE_MM} mm off centre at {speed_mm_s} mm/s"
+        bench.play(what, steps, magnets=["A3"], polarity=pole)
+    return f"{OFF_CENTRE_MM} mm off centre"
+
+
+def neighbours(bench: Bench) -> str:
+    """A firmware that is busy with one magnet must not miss the next."""
+    speeds_mm_s = (50, 100, 150, 200, 300, 450, 700, FASTEST_MM_S) if bench.is_quick else (700,)
+    for speed_mm_s in speeds_mm_s:
+        steps = passes(bench, ROW, speed_mm_s, count=4 if bench.is_quick else 1)
+        bench.play(f"passing three magnets at {speed_mm_s} mm/s", steps, magnets=ROW)
+    return "three magnets in a row"
+
+
+def landings(bench: Bench) -> str:
+    corners_mm = product((_DIAGONAL_MM, -_DIAGONAL_MM), repeat=2)
+    offsets_mm = [(0.0, 0.0), *corners_mm] if bench.is_quick else [(_DIAGONAL_MM, -_DIAGONAL_MM)]
+    stay_ms = 3000 if bench.is_quick else 300
+    for offset_mm, pole in product(offsets_mm, _poles(bench)):
+        steps = [*bench.boot(), place("A2", offset_mm), *rest(stay_ms), *bench.counted(1)]
+        steps += [slide("A3", speed_mm_s=FASTEST_MM_S, offset_mm=offset_mm), *rest()]
+        steps += [place("A5"), *rest(), *bench.counted(1)]
+        bench.play("landing on and off magnets", steps, magnets=["A2", "A3"], polarity=pole)
+    if bench.is_quick:
+        for speed_mm_s in (100, 200, 400, FASTEST_MM_S):
+            steps = [place("A1"), *bench.boot()]
+            for fields in (("A2", "A3"), ("A2", "A1")):
+                steps += [slide(*fields, speed_mm_s=speed_mm_s), *rest(1000)]
+            what = "stopping just after a magnet"
+            bench.play(what, steps, magnets=["A2"])
+            bench.play(what, steps, magnets=["A2", "A3"])
+    return "right after 300 ms"
+
+
+def edge(bench: Bench) -> str:
+    """Where the field is near the threshold, noise must not light the flame again and again."""
+    bench.needs_the_model()
+    on_it = bench.play("on a magnet", [*bench.boot(), slide("D5"), wait(2000)], magnets=["D5"])
+    moving_ms = bench.conditions.boot_ms + 500
+    if any(t_ms > moving_ms for t_ms, name in on_it.target.probe.events if name == "flame_off"):
+        raise Skipped("this flame flickers through dark, so its beginnings cannot be counted")
+    for pole in POLES:
+        steps = [place("D5", (30, 0)), *bench.boot()]
+        booted = bench.play("beside a magnet", steps, magnets=["D5"], polarity=pole)
+        greetings = sum(name == "magnet_found" for _, name in booted.target.probe.events)
+        steps.append({"expect_magnets": greetings})
+        steps += [slide("D5", speed_mm_s=1), slide("D5", speed_mm_s=1, offset_mm=(-30, 0))]
+        steps += [*rest(), {"expect_magnets": 1}]
+        bench.play("creeping over a magnet", steps, magnets=["D5"], polarity=pole)
+    return "one flame at 1 mm/s"
+
+
+def resting(bench: Bench) -> str:
+    """A firmware that follows the sensor's zero takes a lasting field for it."""
+    bench.needs_the_model()
+    for away_mm, pole in product((0, 13, 20), POLES):
+        steps = [*bench.boot(), place("A3", (0, away_mm)), *rest(45_000), slide("A5"), *rest(1000)]
+        steps += [slide("A3", "A2", speed_mm_s=FASTEST_MM_S), *rest(), slide("A3"), *rest()]
+        where = f"{away_mm} mm beside" if away_mm else "on"
+        bench.play(f"resting {where} a magnet", steps, magnets=["A3"], polarity=pole)
+    steps = [*bench.boot(), *rest(90_000), slide("D5", "E6", speed_mm_s=FASTEST_MM_S), *rest()]
+    bench.play("after a long pause", steps, magnets=["D5"])
+    return "45 s on and beside a magnet"
+
+
+def switch_on(bench: Bench) -> str:
+    for pole in _poles(bench):
+        steps = [place("D5"), *bench.boot(), *rest(), slide("E6"), *rest(), slide("D5"), *rest()]
+        if bench.is_quick:
+            steps += [OFF, wait(100), *bench.boot(), *rest(), slide(START), *rest()]
+        bench.play("switched on over a magnet", steps, magnets=["D5"], polarity=pole)
+    return "over a magnet"
+
+
+def glitch(bench: Bench) -> str:
+    bench.needs(Capability.GLITCH)
+    bench.needs_adc()
+    settings = bench.conditions.all_settings
+    zero_counts = settings["zero_counts"] or 0
+    size_counts = round((settings["on_counts"] or 0) * _GLITCH_IN_THRESHOLDS)
+    high, low = min(zero_counts + size_counts, 4095), max(zero_counts - size_counts, 0)
+    steps = bench.boot()
+    for counts in [high] * 8 + [low] * 8 if bench.is_quick else [high, high, low]:
+        steps += [{"glitch_counts": counts}, *rest(300 if bench.is_quick else 50)]
+    bench.play("one wrong reading", steps, magnets=[])
+    if bench.is_edgar and bench.is_quick:
+        steps = [*bench.boot(), slide("D5"), *rest(), {"glitch_counts": zero_counts}, *rest()]
+        bench.play("one wrong reading on a magnet", [*steps, *bench.counted(1)], magnets=["D5"])
+    return f"one reading, {size_counts} counts off"
+
+
+def sound(bench: Bench) -> str:
+    if bench.is_edgar and not bench.conditions.all_settings["volume"]:
+        raise Skipped("the volume is set to 0")
+    if not bench.is_quick:
+        steps = [*bench.boot(), slide("D5"), wait(_SOUND_WITHIN_MS), A_SOUND]
+        bench.play("landing on a magnet", steps, magnets=["D5"])
+        return "a landing is heard"
+    silent: list[Step] = [wait(_SILENT_WITHIN_MS), {"expect": "silence"}]
+    for pole in POLES:
+        steps = [*bench.boot(), *silent]
+        for landing in (slide("D5"), place("D5"), slide("D5", speed_mm_s=FASTEST_MM_S)):
+            steps += [landing, wait(_SOUND_WITHIN_MS), A_SOUND, slide(START), *silent]
+        bench.play("landing on a magnet and leaving it", steps, magnets=["D5"], polarity=pole)
+    for stay_ms in (0, 50, 150, 400, 800):
+        steps = [*bench.boot(), slide("D5", speed_mm_s=FASTEST_MM_S), wait(stay_ms)]
+        steps += [slide("E6", speed_mm_s=FASTEST_MM_S), *silent]
+        steps += [slide("D5"), wait(_SOUND_WITHIN_MS), A_SOUND]
+        bench.play(f"leaving a magnet after {stay_ms} ms", steps, magnets=["D5"])
+    return "each landing is heard, and the sound ends"
+
+
+def clock_wrap(bench: Bench) -> str:
+    """`ticks_ms` begins again at 0 after 12 days, and `ticks_us` every 18 minutes."""
+    bench.needs(Capability.SET_CLOCK)
+    steps = [*bench.boot(), wait(200), slide("D5", "E6", speed_mm_s=700), *rest()]
+    steps += [slide("D5", speed_mm_s=700), *rest(_SOUND_WITHIN_MS), A_SOUND]
+    steps += [slide(START, speed_mm_s=700), *rest(_SILENT_WITHIN_MS), {"expect": "silence"}]
+    steps += [slide("D5"), *rest(_SOUND_WITHIN_MS), A_SOUND, *bench.counted(3)]
+    try:
+        bench.play("", steps, magnets=["D5"])
+    except Failed:
+        raise Skipped("its steps fail without a wrap too; mend the other checks first") from None
+    boot_ms = bench.conditions.boot_ms
+    moments_ms = [boot_ms // 2, *range(boot_ms + 100, boot_ms + 2700, _WRAP_EVERY_MS)]
+    for wrap_ms in moments_ms:
+        what = f"with ticks_ms() wrapping at {wrap_ms} ms"
+        bench.play(what, steps, magnets=["D5"], ticks_ms=TICKS_PERIOD - wrap_ms)
+    return f"at {len(moments_ms)} moments"
+
+
+def game(bench: Bench) -> str:
+    bench.needs_the_model()
+    cave, rng = bench.cave, Random(0)
+    burning = cave.burning(cave.arrangements()[0])
+    steps, field, found = bench.boot(), START, 0
+    for _ in range(_MOVES_OF_A_GAME):
+        offset_mm = [int(10 * mm) / 10 for mm in draw_offset_mm(rng, OFF_CENTRE_MM)]
+        if rng.randrange(6):
+            _, *walk = rng.choice(cave.walks("light", field, rng.choice(MOVE_LENGTHS)))
+            speed_mm_s = rng.choice((100, 200, 300, 500, FASTEST_MM_S))
+            steps.append(slide(*walk, speed_mm_s=speed_mm_s, offset_mm=offset_mm))
+        else:
+            walk = [rng.choice([name for name in cave.gem_fields if name != field])]
+            steps.append(place(walk[0], offset_mm))
+        field, magnets = walk[-1], len(burning.intersection(walk))
+        steps += [*rest(rng.choice((300, 1000, 2500))), *bench.counted(magnets)]
+        found += magnets
+    if bench.is_edgar:
+        steps += [event(name, 0) for name in ("sensor_fault", "battery_low", "sleep")]
+    bench.play("in a game", steps, magnets=sorted(burning), polarity="mixed")
+    return f"{_MOVES_OF_A_GAME} moves, {found} magnets"
+
+
+def _poles(bench: Bench) -> Sequence[str]:
+    return POLES if bench.is_quick else POLES[:1]
