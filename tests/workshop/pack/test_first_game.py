@@ -32,8 +32,8 @@ def stored(dragon):
 
 def teach(dragon):
     """With a pause to read on, after each step of the guide."""
-    lessons, fires = len(dragon.times_ms("learned")), len(dragon.times_ms("flame_on"))
     dragon.press(3000)
+    lessons, fires = len(dragon.times_ms("learned")), len(dragon.times_ms("flame_on"))
     assert dragon.pin(GREEN_GPIO) == 1
     dragon.wait(count(1300, 2000))
     dragon.slide(*LESSON[1:-1])
