@@ -67,7 +67,6 @@ def test_whatever_the_host_does_the_flame_is_lit_within_10_ms(host):
         assert pico_of(dragon).watchdog_resets == 0
 
 
-@pytest.mark.soak_only
 def test_saved_settings_outlast_the_switch_and_do_not_slow_the_boot():
     dragon = on_chip(settle_ms=300)
     for volume in range(1, 5):

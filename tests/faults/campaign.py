@@ -48,7 +48,13 @@ class Case:
 
     def switch_on(self):
         self.target.switch(True)
-        self.boot = "power"  # the cause of his last start: only an unplug may reset him
+        self.boot = "power"  # the cause of his last start: only USB may reset him
+        self.switched_on_ms = self.scene.now_ms
+
+    def has_slept(self):
+        """Since his last start."""
+        events = [name for t_ms, name in self.probe.events if t_ms >= self.switched_on_ms]
+        return [name for name in events if name in ("ready", "sleep")][-1:] == ["sleep"]
 
     def make_target(self, conditions, sources):
         return ModelTarget(self.probe, conditions, sources=sources)

@@ -76,6 +76,8 @@ def usb_plugged_or_pulled(case):
     if case.target.circuit.usb_power:
         case.play(700)  # so that he has seen it, even from a nap or behind an unread reply
         case.boot = "reset"
+    elif case.has_slept():
+        case.boot = "reset"
     case.target.circuit.usb_power = not case.target.circuit.usb_power
     case.play(case.rng.uniform(700, 1000) if case.boot == "reset" else case.rng.uniform(0, 300))
 

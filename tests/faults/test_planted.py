@@ -26,9 +26,9 @@ def on(target, *values):
 
 CASES = [on(target, bug) for bug in BUGS for target in TARGETS]
 IN_CI = [
-    on("model", "A print uses `str.zfill`"),
-    on("chip", "The LED's driver computes 256 floats at each change"),
-    on("PORT", "The flame is never released"),
+    on("model", "The flame is never released"),
+    on("chip", "A private `const` is imported"),
+    on("PORT", "A print uses `str.zfill`"),
     on("rig:PORT", "The flame is on GP14"),
 ]
 

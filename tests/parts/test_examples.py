@@ -70,5 +70,5 @@ def test_the_chip_times_the_samples_of_a_digital_sensor(tmp_path):
     keys = {"firmware": example("tmag5273", tmp_path / "fork"), "parts": [tmag5273()]}
     with open_dragon("chip", runtime=runtime_path(), **keys) as dragon:
         dragon.switch_on()
-        dragon.wait(250)
+        dragon.wait(350)
         assert dragon.timing.worst_gap_ms == pytest.approx(2, abs=0.5)

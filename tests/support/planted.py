@@ -37,7 +37,7 @@ BUGS = {
     "The flame is never released": Bug([NEVER_DARK], r"assert not True"),
     "The LED's driver computes 256 floats at each change": Bug(
         [on_flame("gamma = [(level / 255) ** 2.2 for level in range(256)]")],
-        r"the flame came [\d.]+ ms after",
+        r"the flame came [\d.]+ ms after|assert dragon.fire",
     ),
     "The LED's driver waits 30 ms before it lights": Bug(
         [on_flame("time.sleep_ms(30 if duty and not self.duty() else 0)")], "the flame came"

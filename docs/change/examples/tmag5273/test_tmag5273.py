@@ -56,7 +56,8 @@ def test_he_finds_a_magnet_through_the_digital_sensor(dragon):
 
 def test_he_reports_a_loose_sensor(new_dragon):
     sensor = Tmag5273()
-    with new_dragon(parts=[sensor]) as dragon:
+    # Each read that fails raises an OSError, which is garbage for as long as the fault lasts.
+    with new_dragon(parts=[sensor], allow=["heap"]) as dragon:
         dragon.switch_on()
         dragon.wait(300)
         sensor.address = None
