@@ -62,6 +62,9 @@ def test_a_piezo_gets_its_own_clips_though_the_amplifiers_pin_is_stored():
     target_of(dragon).set_input(18, 1)
     switch_on(dragon).feed(NORTH, 1600)
     assert share(heard(dragon, 2), 3000, 5000) > 0.7
+    dragon.battery(2.1)  # which only an amplifier would find too little
+    dragon.wait(3000)
+    assert dragon.times_ms("battery_low") == []
 
 
 def test_the_roar_falls_and_the_whoosh_has_a_fast_attack():

@@ -101,6 +101,8 @@ class ClipPlayer(Piezo):
         transducer = "speaker" if _feeds_amplifier(settings) else "piezo"
         self._output = SampledPwm(settings[schema.SOUND_PIN])
         super().__init__(settings, self._output)
+        if transducer == "piezo":  # a pack stores the amplifier's pin for either build
+            self._amplifier = None
         self._clips = _list_clips(f"/clips/{transducer}")
         if self._clips:
             self._clips.update(_list_clips(f"/clips/own-{transducer}"))

@@ -109,6 +109,8 @@ class Control:
         """Give a reading to the lesson, and show what has come of it."""
         lesson = self._lesson
         news = lesson.feed(counts)
+        if not news:
+            return
         if news == lesson.NEEDS_REST:
             self.dragon.voice.play(voice.CALL)
         elif news == lesson.NEEDS_SLIDE:

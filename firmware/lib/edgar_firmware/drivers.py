@@ -51,6 +51,8 @@ if TYPE_CHECKING:
 
         def power_down(self) -> None: ...
 
+        def has_amplifier(self) -> bool: ...
+
         def has_clips(self) -> bool: ...
 
         def hz(self) -> int:
@@ -187,6 +189,9 @@ class Piezo:
         if self._amplifier:
             self._amplifier.value(0)
         self.set(0, 0)
+
+    def has_amplifier(self) -> bool:
+        return self._amplifier is not None
 
     def has_clips(self) -> bool:
         return False

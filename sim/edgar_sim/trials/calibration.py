@@ -13,7 +13,7 @@ from edgar_sim.physics.field import MagnetField
 from edgar_sim.physics.sensor import HallSensor
 
 # With a disc at 0 mm: a rest, a slide over it, and a rest.
-_TIMES_MS = (0, 1100, 1700, 3400)
+_TIMES_MS = (0, 2000, 2600, 5000)
 _PLACES_MM = (-76, -76, 76, 76)
 
 

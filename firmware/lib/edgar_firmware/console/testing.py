@@ -23,6 +23,7 @@ from edgar_firmware.sampler import Sampler
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
     from edgar_firmware.drivers import Light, Sensor, Sound
 
@@ -320,9 +321,9 @@ class LoggedSound:
         self._logged(0)
 
     def _logged(self, wait_ms: int) -> int:
-        duty = self.duty()
-        if duty and (self.hz() != self._hz or not self._duty):
-            self._hz = self.hz()
+        duty = self._driver.duty()
+        if duty and (self._driver.hz() != self._hz or not self._duty):
+            self._hz = self._driver.hz()
             self._log(events.SOUND_HZ, self._hz)
         if bool(duty) != bool(self._duty):
             self._log(events.SOUND_DUTY, duty)
@@ -330,22 +331,10 @@ class LoggedSound:
         return wait_ms
 
     def refill(self) -> bool:
-        return self._driver.refill()
+        return self._driver.refill()  # not by `__getattr__`, which allocates
 
-    def set_volume(self, percent: int) -> None:
-        self._driver.set_volume(percent)
-
-    def power_up(self) -> int:
-        return self._driver.power_up()
-
-    def has_clips(self) -> bool:
-        return self._driver.has_clips()
-
-    def hz(self) -> int:
-        return self._driver.hz()
-
-    def duty(self) -> int:
-        return self._driver.duty()
+    def __getattr__(self, name: str) -> "Any":
+        return getattr(self._driver, name)
 
 
 def pin_steps(gpio: int) -> tuple[int, int]:

@@ -9,7 +9,8 @@ from edgar_firmware.play.health import is_plausible
 _FIRST_ASK_MS = 1500
 _ASK_EVERY_MS = 5000
 _RIVAL_WITHIN_UT = 150  # strict, or two pauses beside magnets could pass for a trip
-_MOST_GLITCHES = 4  # between two rests
+_MOST_GLITCHES = 2  # blocks, between two rests
+_BLOCK_READINGS = 10  # are judged together, since the chip is too slow to judge each
 
 
 class Lesson:
@@ -41,37 +42,46 @@ class Lesson:
         self._shows_magnet = False
         self._ask_in_ms = _FIRST_ASK_MS
         self._glitches = 0
-        self._last_three = [0, 0, 0]
+        self._block: list[int] = []
+        self._before_block = 0
 
     def feed(self, counts: int) -> int:
         """Returns one of the six above, or 0."""
-        news = 0
-        if is_plausible(counts):
-            self._follow(counts)
-            if self.rests.feed(counts):
-                news = self._on_rest()
-        else:
-            self._on_glitch()
-        news = news or self._show_magnet() or self._ask()
+        self._block.append(counts)
+        if len(self._block) < _BLOCK_READINGS:
+            return 0
+        news = self._take_block(self._block) or self._show_magnet() or self._ask()
+        self._block = []
         if news:
             self._ask_in_ms = _ASK_EVERY_MS
         return news
 
-    def _follow(self, counts: int) -> None:
-        self._last_three = [self._last_three[1], self._last_three[2], counts]
-        median = sorted(self._last_three)[1]  # so that a glitch is no magnet
+    def _take_block(self, block: list[int]) -> int:
+        before = self._before_block or block[0]
+        self._before_block = block[-1]
+        readings = [before] + block
+        by_size = sorted(readings)
+        if not (is_plausible(by_size[0]) and is_plausible(by_size[-1])):
+            self._on_glitch()
+            return 0
+        # Not the very extremes, so that one wrong reading is no magnet.
+        first, second = by_size[1], by_size[-2]
+        if readings.index(first) > readings.index(second):
+            first, second = second, first
         if self._rival:
-            self._rival.follow(median)
+            self._rival.follow(first, second)
         if self.trip:
-            self.trip.follow(median)
+            self.trip.follow(first, second)
             if self.trip.has_wrong_zero:
                 self.trip = None
                 self.problem = rule.WEAKER_FIELD
+        return self._on_rest() if self.rests.feed(before, block) else 0
 
     def _on_glitch(self) -> None:
         self._glitches += 1
         if self._glitches > _MOST_GLITCHES:  # the peak may have been among them
-            self.trip = self._rival = None
+            self.trip = None
+            self._rival = None
             self.problem = rule.DEAD_SENSOR
 
     def _show_magnet(self) -> int:
@@ -82,7 +92,7 @@ class Lesson:
         return self.MAGNET_FELT if is_on_magnet else self.MAGNET_LEFT
 
     def _ask(self) -> int:
-        self._ask_in_ms -= SAMPLE_MS
+        self._ask_in_ms -= _BLOCK_READINGS * SAMPLE_MS
         if self._ask_in_ms > 0:
             return 0
         return self.NEEDS_SLIDE if self.trip else self.NEEDS_REST

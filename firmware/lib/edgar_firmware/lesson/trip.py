@@ -4,7 +4,6 @@ from edgar_firmware.lesson.rule import Rule
 from edgar_firmware.play import SAMPLE_MS
 
 REST_MS = 1000  # people are told 2 s, and count fast
-_BLOCK = 50 // SAMPLE_MS  # readings, whose mean must stay the same
 _STEADY_UT = 200
 _SAME_LEVEL_UT = 500
 
@@ -16,39 +15,34 @@ class Rests:
         self._steady_counts = rule.counts(_STEADY_UT)
         self.level = 0
         self.noise_x16 = 0  # rms, in sixteenths of a count
-        self._block: list[int] = []
         self._restart()
 
     def _restart(self) -> None:
         self._readings = 0
         self._sum = 0
-        self._jitter = 0
+        self._jumps = 0  # from each reading to the next, added up
 
-    def feed(self, counts: int) -> bool:
-        """Whether this reading completes a rest."""
-        block = self._block
-        block.append(counts)
-        if len(block) < _BLOCK:
-            return False
-        self._block = []
-        # From one reading to the next, noise jumps by 1.13 times its rms, on average.
-        jitter = sum([abs(block[at] - block[at - 1]) for at in range(1, _BLOCK)])
+    def feed(self, before: int, block: list[int]) -> bool:
+        """Whether these readings, which follow the one `before`, complete a rest."""
+        jumps = 0
+        for counts in block:
+            jumps += abs(counts - before)
+            before = counts
         if self._readings:
-            off_by = abs(sum(block) - self._sum * _BLOCK // self._readings)
-            if off_by > _BLOCK * self._steady_counts + min(jitter, self._block_jitter()) * 3 // 4:
+            # A block's sum may be off by as much as a quiet block's jumps: that is just noise.
+            noise = min(jumps, self._jumps * len(block) // self._readings)
+            off_by = abs(sum(block) - self._sum * len(block) // self._readings)
+            if off_by > len(block) * self._steady_counts + noise:
                 self._restart()
-        self._readings += _BLOCK
+        self._readings += len(block)
         self._sum += sum(block)
-        self._jitter += jitter
+        self._jumps += jumps
         if self._readings * SAMPLE_MS < REST_MS:
             return False
         self.level = (self._sum + self._readings // 2) // self._readings
-        self.noise_x16 = 1600 * self._block_jitter() // (113 * (_BLOCK - 1))
+        self.noise_x16 = 1600 * self._jumps // (113 * self._readings)  # a jump is 1.13 rms
         self._restart()
         return True
-
-    def _block_jitter(self) -> int:
-        return self._jitter * _BLOCK // self._readings
 
 
 class Trip:
@@ -71,10 +65,17 @@ class Trip:
         self._swing_before = 0
         self._beside_peak = [0, 0]  # the swings before and after it
 
-    def follow(self, counts: int) -> None:
-        signal = counts - self.zero
-        felt = max(self._rule.least_on, abs(self.peak) // 3)
-        self.is_on_magnet = abs(signal) >= (felt // 2 if self.is_on_magnet else felt)
+    def follow(self, first: int, second: int) -> None:
+        """Take the two extremes of a block of readings, in the order in which they came."""
+        signals = first - self.zero, second - self.zero
+        for signal in signals:
+            self._follow_swing(signal)
+        needed = max(self._rule.least_on, abs(self.peak) // 3)
+        if self.is_on_magnet:
+            needed //= 2
+        self.is_on_magnet = max(abs(signals[0]), abs(signals[1])) >= needed
+
+    def _follow_swing(self, signal: int) -> None:
         if abs(signal) <= self._noise_band:
             return
         if signal * self._swing < 0:
@@ -104,8 +105,9 @@ class Trip:
         if self._rule.senses_steel:
             return 0
         peak = abs(self.peak)
-        lobes = [abs(swing) for swing in self._beside_peak if peak / 50 < abs(swing) <= peak / 2]
-        # If peak and zero could change places, both rests may have been on a magnet. Then only a
-        # lobe on each side shows which is which.
-        needed = 2 if self._rule.may_be_zero(self.zero + self.peak) else 1
-        return max(lobes) if len(lobes) >= needed else 0
+        lobes = [abs(swing) for swing in self._beside_peak if peak // 50 < abs(swing) <= peak // 2]
+        if not self._rule.may_be_zero(self.zero + self.peak * 5 // 6):  # a peak may hold a lobe
+            return max(lobes) if lobes else 0
+        # Peak and zero could change places, so both rests may have been on a magnet. Only a
+        # small lobe on each side shows which is which.
+        return max(lobes) if len(lobes) == 2 and 6 * max(lobes) < peak else 0

@@ -47,7 +47,7 @@ class Dragon:
 
     def configure(self, settings: list[int], store_is_damaged: bool) -> None:
         self.detector.configure(settings)
-        self._battery.configure(settings)
+        self._battery.configure(self._board.sound.has_amplifier())
         self.flame.set_brightness(settings[schema.BRIGHTNESS])
         self._board.sound.set_volume(settings[schema.VOLUME])
         self._moved_counts = settings[schema.OFF_COUNTS]

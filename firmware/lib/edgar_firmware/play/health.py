@@ -1,7 +1,6 @@
 """Detect a faulty sensor and a low battery."""
 
 from edgar_firmware import const
-from edgar_firmware.config import schema
 from edgar_firmware.events import SENSOR_FAULT, SENSOR_OK
 from edgar_firmware.play import SAMPLE_MS
 
@@ -101,18 +100,13 @@ class SensorHealth:
         return self._good_for_ms >= _RECOVER_AFTER_MS or not (self._score or self._is_loose)
 
 
-def low_battery_mv(settings: list[int]) -> int:
-    has_amplifier = settings[schema.AMPLIFIER_PIN] != schema.NO_PIN
-    return _LOW_WITH_AMPLIFIER_MV if has_amplifier else LOW_MV
-
-
 class BatteryWatch:
     def __init__(self) -> None:
         self._low_mv = LOW_MV
         self.reset()
 
-    def configure(self, settings: list[int]) -> None:
-        self._low_mv = low_battery_mv(settings)
+    def configure(self, has_amplifier: bool) -> None:
+        self._low_mv = _LOW_WITH_AMPLIFIER_MV if has_amplifier else LOW_MV
 
     def reset(self) -> None:
         self.has_warned = False
