@@ -3,10 +3,13 @@
 import json
 import time
 from contextlib import ExitStack, contextmanager
+from unittest import mock
 
 from playwright.sync_api import expect, sync_playwright
 
 from edgar_sim.cave.file import load_cave
+from edgar_workshop.game import rules
+from edgar_workshop.table.figure import Spot
 from edgar_workshop.table.room import Room
 from tests.support.table import Clock, best_move, served
 from tests.support.tiers import program
@@ -15,6 +18,9 @@ PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True}
 PHONE_SIDEWAYS = {"viewport": {"width": 844, "height": 390}, "has_touch": True}
 TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 700}}
+SMALLEST = {"viewport": {"width": 320, "height": 568}, "has_touch": True}
+SIZES = [device["viewport"] for device in (SMALLEST, PHONE, PHONE_SIDEWAYS, TABLET, LAPTOP)]
+SIZES += [{"width": 360, "height": 740}, {"width": 390, "height": 844}]
 SEED = 5  # the die shows 3, 3, 4, 3, dragon
 TIMEOUT_MS = 90_000
 PAUSE_S = 2.5  # after this, a press is deliberate on every screen
@@ -138,7 +144,16 @@ class Table:
         self.tap("#switch")
         self.page.wait_for_selector(DIE)
 
-    def roll(self):
+    def put(self, field):
+        """Before a roll: as if the last move had ended on this field."""
+        self.game.at = field
+        self.room.round.figure.at = Spot(*self.room.cave.fields[field].at_mm)
+
+    def roll(self, face=None):
+        with mock.patch.object(rules, "DIE", (face,) if face else rules.DIE):
+            self._roll()
+
+    def _roll(self):
         self.tap(DIE)
         self.page.wait_for_selector(".goal", state="attached")
 

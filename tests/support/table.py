@@ -49,15 +49,16 @@ class Guest:
         self.room.advance(0)
         return self.latest.pop("refused", {}).get("reason")
 
-    def wait(self, ms):
-        for _ in range(ms // STEP_MS):
-            self.room.advance(1)
+    def wait(self, ms, steps_a_frame=8):
+        frames, rest = divmod(ms // STEP_MS, steps_a_frame)
+        for steps in [steps_a_frame] * frames + [rest]:
+            self.room.advance(steps)
 
     def wait_for(self, *phases):
-        for _ in range(20_000):
+        for _ in range(5000):
             if self.round["phase"] in phases:
                 return
-            self.room.advance(2)
+            self.room.advance(8)
         raise AssertionError(f"never in {phases}: {self.round}")
 
     def start(self, *seats, side="light"):
@@ -66,15 +67,35 @@ class Guest:
         self.wait(600)
 
     def roll(self):
-        self.wait_for("handover", "roll")
-        if self.round["phase"] == "handover":
-            assert self.say("reveal") is None
+        self.wait_for("roll")
         assert self.say("roll") is None
         return self.round["roll"]
 
+    @property
+    def choice(self):
+        return self.round["choice"]
+
+    @property
+    def moves(self):
+        return self.room.round.game.legal_moves()
+
+    def point(self, do, place):
+        """At a field's centre, or at a point in millimetres."""
+        at_mm = self.room.cave.fields[place].at_mm if isinstance(place, str) else place
+        return self.say(do, at_mm=at_mm)
+
+    def carry(self, grip, *places):
+        """Take Edgar and drag him over these places, without letting go."""
+        assert self.point("grab", grip) is None
+        for place in places:
+            assert self.point("drag", place) is None
+
+    def push(self, move):
+        self.carry(*move)
+        assert self.say("drop") is None
+
     def finish_move(self):
-        if self.round["routes"]:
-            assert self.say("goal", field=self.round["routes"][0][-1]) is None
+        self.push(self.moves[0])
         self.wait_for("result")
 
     def place(self, field, roll):
@@ -91,11 +112,11 @@ class Guest:
         return self.room.round.game.turns[-1].path
 
     def roll_until(self, wanted):
-        """Play on until `wanted(round)` holds after a roll."""
+        """Play on until a roll allows a move for which `wanted(move)` holds, and return that."""
         for _ in range(60):
             self.roll()
-            if wanted(self.round):
-                return
+            if move := next(filter(wanted, self.moves), None):
+                return move
             self.finish_move()
         raise AssertionError("no such roll came")
 

@@ -1,16 +1,16 @@
 """Decide which move the taps and drags on the board mean.
 
-A move is three lists of fields, each the beginning of the next:
+Gestures change two things, and the page shows both:
 
-    bound   Edgar has come near enough to sense them, so they can no longer be changed
-    trail   he goes there
-    plan    the player has pointed them out
+    counted  the fields that the player has pointed out, one after the other
+    way      the move that follows if the player lets go, or does nothing more
 
-A drag only plans. The field under the finger when it lets go is the goal.
+Edgar only ever sets off on `way`, so he makes no move that the page has not shown.
 """
 
 import math
 from itertools import pairwise
+from typing import Literal, NoReturn
 
 from edgar_hardware.errors import InputError, quoted
 from edgar_sim.cave.layout import Point
@@ -18,11 +18,48 @@ from edgar_workshop.art.board import drawn_scale
 from edgar_workshop.game.rules import DRAGON, Move, View
 
 CHANGE_MS = 800  # a tapped goal can be changed for at least this long
-COUNT_MS = 2000  # how long a counting child may take for the next field
+COUNT_MS = 2000  # how long a counting child may take for the second field
+REPEAT_MS = 1000  # until then, another tap on the field just counted is a double tap
 
-# From a field's centre. These grow with the scale at which the cave is drawn.
-_TAP_MM = 26
+# These grow with the scale at which the cave is drawn.
+_TAP_MM = 26  # from a field's centre
 _DRAG_MM = 22
+SLIP_MM = 20  # a finger that stays this near to where it took Edgar has only slipped
+
+Refusal = Literal["tooShort", "tooFar", "notOnGoal", "outOfReach", "onHisWay"]  # see words.js
+
+
+class Drag:
+    """The fields to which one finger has carried Edgar."""
+
+    def __init__(self, centres: dict[str, Point], scale: float, start: str, grip_mm: Point) -> None:
+        self._centres = centres
+        self._scale = scale
+        self._grip_mm = grip_mm
+        self._farthest_mm = dict.fromkeys(centres, 0.0)
+        self._passed = [start]  # each field once, the latest last
+        self.field: str | None = None  # under the finger
+        self.is_slip = True
+        self.move(grip_mm)
+
+    def move(self, finger_mm: Point) -> None:
+        if math.dist(finger_mm, self._grip_mm) > SLIP_MM * self._scale:
+            self.is_slip = False
+        away_mm = {name: math.dist(at, finger_mm) for name, at in self._centres.items()}
+        for name, mm in away_mm.items():
+            self._farthest_mm[name] = max(self._farthest_mm[name], mm)
+        # His picture stands beside his field, so a finger on his wing may begin over another one.
+        # A field therefore counts only when the finger has come at least halfway towards it.
+        nearest = min(away_mm, key=away_mm.__getitem__)
+        reach_mm = min(_DRAG_MM * self._scale, self._farthest_mm[nearest] / 2)
+        self.field = nearest if away_mm[nearest] < reach_mm else None
+        if self.field:
+            self._passed = [*(name for name in self._passed if name != self.field), self.field]
+
+    def likeness(self, fields: Move) -> list[int]:
+        """Greatest for the fields that, read from their end, were passed last."""
+        passed = self._passed
+        return [passed.index(field) if field in passed else -1 for field in reversed(fields)]
 
 
 class Choice:
@@ -31,124 +68,167 @@ class Choice:
         self.scale = drawn_scale(view.board)
         self.flying = view.roll == DRAGON
         self._moves = sorted(view.moves, key=self._length_mm)
-        self.bound: Move = self._moves[0][:1]
-        self.trail = self.plan = self.bound
-        self.goal: str | None = None
-        self.wait_ms = 0  # until Edgar may sense the next field
-        self._dragged_over: list[str] = []  # each field once, the latest last
+        self._start: Move = self._moves[0][:1]
+        self.counted = self._start
+        self.way: Move | None = None
+        self.complete = False  # Edgar has set off on the way
+        self.bound = False  # he is near enough to sense a field of it, so it is final
+        self.wait_ms = 0  # until he may sense one
+        self.refusal: Refusal | None = None  # why the last gesture did nothing
+        self._since_count_ms = 0
+        self._drag: Drag | None = None
 
     @property
-    def complete(self) -> bool:
-        return self._is_whole(self.trail)
+    def trail(self) -> Move:
+        """The fields that Edgar is walking."""
+        return self.way if self.way and self.complete else self._start
 
-    def routes(self, way: Move) -> dict[str, Move]:
-        """The shortest move to each goal that is open after `way`."""
-        moves = [] if self._is_whole(way) else self._moves_along(way)
-        return {move[-1]: move for move in reversed(moves)}
+    @property
+    def held(self) -> bool:
+        return self._drag is not None
 
-    def steps(self, way: Move) -> list[str]:
-        """The fields that may come after `way`."""
-        moves = [] if self._is_whole(way) else self._moves_along(way)
-        return sorted({move[len(way)] for move in moves})
+    def goals(self) -> list[str]:
+        return [] if self.bound else sorted({move[-1] for move in self._moves})
 
-    def follow(self, way: Move) -> None:
-        """Commit to this path; it can no longer be changed."""
-        if not self._moves_along(way):
-            raise InputError(f"no legal move goes on to {quoted(way[-1])}")
-        self._set_plan(way)
-        self.bound = self.trail = way
+    def steps(self) -> list[str]:
+        """The fields that may be counted next."""
+        if self._is_whole(self.counted):
+            return []
+        return sorted({move[len(self.counted)] for move in self._moves_along(self.counted)})
 
-    def go_to(self, goal: str) -> None:
-        routes = self.routes(self.trail)
-        if goal not in routes:
-            raise InputError(f"no legal move ends on {quoted(goal)}")
-        self.follow(routes[goal])
+    def follow(self, move: Move) -> None:
+        """Make a bot's or a saved move."""
+        if move not in self._moves:
+            raise InputError(f"no legal move goes to {quoted(move[-1])}")
+        self._set_off(move)
+        self.bound = True
 
     def bind(self) -> None:
-        """Commit to the trail, before Edgar can sense a field of it."""
-        self.bound = self.trail
-
-    def tap(self, at_mm: Point) -> None:
-        """Choose a goal, or count one more field. Edgar sets off when the whole way is known."""
-        field = self._nearest(at_mm, _TAP_MM)
-        if field and field == self.goal:
-            return
-        is_goal = field in self.routes(self.bound)
-        counted = self._continued(self.bound if self.complete else self.plan, field)
-        if self.goal and not is_goal and counted != (*self.plan, field):
-            counted = None  # a stray tap leaves the chosen goal alone
-        if counted and not self._is_whole(counted):
-            self._set_plan(counted)
-            if is_goal:  # it is the goal, unless the count goes on
-                self.goal, self.wait_ms = field, COUNT_MS * (len(counted) - len(self.trail))
-        elif field and is_goal:
-            self._start_move(self._route_along_plan(field), CHANGE_MS)
-        else:
-            raise InputError("no legal move goes there")
-
-    def drag(self, finger_mm: Point) -> None:
-        if self._is_whole(self.bound):
-            return
-        if not self._dragged_over:
-            self._dragged_over = [self.bound[-1]]
-            self._set_plan(self.bound)
-        field = self._nearest(finger_mm, _DRAG_MM)
-        if field and field != self._dragged_over[-1] and not self.flying:
-            self._dragged_over = [*(name for name in self._dragged_over if name != field), field]
-            moves = self._moves_along(self.bound)
-            ways = [m[: m.index(field) + 1] for m in moves if field in m[len(self.bound) - 1 :]]
-            self._set_plan(max(ways, key=self._likeness_to_drag, default=self.plan))
-
-    def drop(self, finger_mm: Point | None) -> None:
-        """Without a goal under the finger, the drag is given up and costs nothing."""
-        field = finger_mm and self._nearest(finger_mm, _DRAG_MM)
-        if field and field in self.routes(self.bound):
-            self._start_move(max(self._moves_to(field), key=self._likeness_to_drag))
-        elif self._dragged_over and not self.complete:
-            self._set_plan(self.bound)
-        self._dragged_over = []
+        """Make the way final, before Edgar can sense a field of it."""
+        self.bound = self.complete
 
     def tick(self, ms: int) -> None:
+        self._since_count_ms += ms
         self.wait_ms = max(0, self.wait_ms - ms)
-        if self.goal and not self.complete and not self.wait_ms:
-            self._start_move(self._route_along_plan(self.goal))
+        if self.way and not (self.complete or self.held or self.wait_ms):
+            self._set_off(self.way)
 
-    def _likeness_to_drag(self, way: Move) -> list[int]:
-        """Greatest for the way that, read from its end, has the fields last dragged over."""
-        over = self._dragged_over
-        return [over.index(field) if field in over else -1 for field in reversed(way)]
+    def tap(self, at_mm: Point) -> None:
+        """Choose a goal, or count one more field."""
+        self.cancel()
+        field = self._tapped_field(at_mm)
+        if field and self._is_repeat(field):
+            self.refusal = None
+            return
+        if self.bound:
+            self._refuse("onHisWay")
+        counted = self._counted_on_to(field)
+        if field in self.goals():
+            self._tap_goal(field, counted)
+        elif counted and (not self.way or counted[:-1] == self.counted):
+            self._count(counted)
+        else:
+            self._refuse("onHisWay" if self.way else "outOfReach")
 
-    def _route_along_plan(self, goal: str) -> Move:
-        """Along the plan as far as it fits, then the shortest way."""
-        return max(self._moves_to(goal), key=lambda move: _shared(move, self.plan))
+    def grab(self, finger_mm: Point) -> None:
+        """Begin a drag, which calls off whatever was tapped."""
+        if self.bound:
+            self._refuse("onHisWay")
+        self._count(self._start)
+        self._drag = Drag(self.centres, self.scale, self._start[0], finger_mm)
 
-    def _set_plan(self, plan: Move) -> None:
-        self.trail, self.plan = self.bound, plan
-        self.goal, self.wait_ms = None, 0
+    def drag(self, finger_mm: Point) -> None:
+        drag = self._drag
+        if drag is None:
+            return
+        drag.move(finger_mm)
+        field = drag.field
+        beginnings = [move[: move.index(field) + 1] for move in self._moves if field in move]
+        self.counted = max(beginnings, key=drag.likeness, default=self.counted)
+        ways = [] if drag.is_slip else self._moves_to(field)
+        self.way = max(ways, key=drag.likeness, default=None)
 
-    def _start_move(self, move: Move, wait_ms: int = 0) -> None:
-        self.trail = self.plan = move
-        self.goal, self.wait_ms = move[-1], wait_ms
+    def drop(self) -> None:
+        """Let go. Without a way, the drag is given up and costs nothing."""
+        drag = self._drag
+        if drag is None:
+            return
+        if self.way:
+            self._set_off(self.way)
+            return
+        refusal = self._why_no_way(drag)
+        self.cancel()
+        self._refuse(refusal)
 
-    def _continued(self, way: Move, field: str | None) -> Move | None:
-        """The longest prefix of `way` that `field` can legally follow, plus `field`."""
-        for length in range(len(way), len(self.bound) - 1, -1):
-            if field and self._moves_along((*way[:length], field)):
-                return (*way[:length], field)
+    def cancel(self) -> None:
+        """Give up the drag, if there is one."""
+        if self.held:
+            self._count(self._start)
+
+    def _why_no_way(self, drag: Drag) -> Refusal:
+        if drag.is_slip or self.flying or drag.field in (None, self._start[0]):
+            return "notOnGoal"
+        if drag.field == self.counted[-1]:
+            return "tooShort"
+        return "tooFar" if self._is_whole(self.counted) else "notOnGoal"
+
+    def _is_repeat(self, field: str) -> bool:
+        if self.way:
+            return field == self.way[-1]
+        counting = self.counted != self._start
+        return counting and field == self.counted[-1] and self._since_count_ms < REPEAT_MS
+
+    def _tap_goal(self, goal: str, counted: Move | None) -> None:
+        """A goal may also be a field on the way to another, and then `counted` ends on it."""
+        way = max(self._moves_to(goal), key=lambda move: _shared(move, self.counted))
+        if not counted or self._is_whole(counted) or counted == self.counted:
+            self._set_off(way, CHANGE_MS)
+        elif counted[:-1] == self._start:
+            # A first tap is the goal, unless the count goes on.
+            self._count(counted)
+            self.way, self.wait_ms = way, COUNT_MS
+        else:
+            self._count(counted)
+
+    def _counted_on_to(self, field: str | None) -> Move | None:
+        """The most of the count that `field` can follow, and then `field`."""
+        counted = self._start if self.complete else self.counted
+        for length in range(len(counted), 0, -1):
+            if field and self._moves_along((*counted[:length], field)):
+                return (*counted[:length], field)
         return None
 
-    def _nearest(self, at_mm: Point, within_mm: float) -> str | None:
+    def _count(self, counted: Move) -> None:
+        self.counted = counted
+        self.way = None
+        self.complete = False
+        self.wait_ms = 0
+        self.refusal = None
+        self._since_count_ms = 0
+        self._drag = None
+
+    def _set_off(self, way: Move, wait_ms: int = 0) -> None:
+        self._count(way)
+        self.way = way
+        self.complete = True
+        self.wait_ms = wait_ms
+
+    def _refuse(self, refusal: Refusal) -> NoReturn:
+        self.refusal = refusal
+        raise InputError(refusal)
+
+    def _tapped_field(self, at_mm: Point) -> str | None:
         away_mm, field = min((math.dist(at, at_mm), name) for name, at in self.centres.items())
-        return field if away_mm <= within_mm * self.scale else None
+        return field if away_mm <= _TAP_MM * self.scale else None
 
-    def _moves_to(self, goal: str) -> list[Move]:
-        return [move for move in self._moves_along(self.bound) if move[-1] == goal]
+    def _moves_to(self, goal: str | None) -> list[Move]:
+        return [move for move in self._moves if move[-1] == goal]
 
-    def _moves_along(self, way: Move) -> list[Move]:
-        return [move for move in self._moves if move[: len(way)] == way]
+    def _moves_along(self, fields: Move) -> list[Move]:
+        return [move for move in self._moves if move[: len(fields)] == fields]
 
-    def _is_whole(self, way: Move) -> bool:
-        return len(way) == len(self._moves[0])
+    def _is_whole(self, fields: Move) -> bool:
+        return len(fields) == len(self._moves[0])
 
     def _length_mm(self, move: Move) -> float:
         return sum(math.dist(self.centres[a], self.centres[b]) for a, b in pairwise(move))

@@ -7,15 +7,15 @@ from edgar_hardware.errors import InputError
 from edgar_sim.cave.layout import Cave
 from edgar_sim.trials.motion import REST_MS
 from edgar_workshop.game.bots import make_bot
-from edgar_workshop.game.rules import Game
+from edgar_workshop.game.rules import Game, Move
 from edgar_workshop.game.sightings import Glimpse, Sighting, sightings
 from edgar_workshop.table.figure import STEP_MS, Figure, Spot
 from edgar_workshop.table.gestures import Choice
-from edgar_workshop.table.messages import Choose, Json, Message, Pointer, Press, Tap, Toggle
+from edgar_workshop.table.messages import Json, Message, Pointer, Release, Toggle
 from edgar_workshop.table.motion import Motion, motion_for
 from edgar_workshop.table.saved import PERSON, SavedRound, SavedTurn
 
-Phase = Literal["handover", "roll", "move", "result", "won"]
+Phase = Literal["roll", "move", "result", "won"]
 
 _BOT_PAUSE_MS = 1000
 _RESULT_MS = 2500
@@ -50,33 +50,47 @@ class LiveRound:
         self._begin_turn()
         if saved.move:
             choice = self._roll()
-            if self._mover in self._people:
+            if self._mover in self._people and len(saved.move) > 1:
                 choice.follow(saved.move)
         self.figure.switch(saved.on)
 
     def saved(self) -> SavedRound:
-        move = self._motion.choice.bound if self._motion else ()
+        move: Move = ()
+        if self._motion:
+            choice = self._motion.choice
+            move = choice.trail if choice.bound else choice.trail[:1]
         now = {"turns": list(self._saved.turns), "move": move, "on": self.figure.on}
         return self._saved.model_copy(update=now)
 
     def handle(self, message: Message) -> None:
+        choice = self._players_choice()
         if isinstance(message, Toggle) and message.do == "switch":
+            self.cancel_drag()
             self._close_glimpses()
             self.figure.switch(message.on)
-        elif isinstance(message, Pointer):
-            self._point(message)
+        elif isinstance(message, Release) or message.do == "drag":
+            if choice:  # else these are the last of a drag whose move has ended
+                _gesture(choice, message)
         elif not self.figure.on:
             raise InputError("switch Edgar on first")
         elif self._mover in self._bots:
             raise InputError("it is a bot's turn")
-        elif isinstance(message, Tap | Choose) and self._motion:
-            _choose(self._motion.choice, message)
-        elif isinstance(message, Press) and (message.do, self.phase) == ("reveal", "handover"):
-            self._enter("roll")
-        elif isinstance(message, Press) and (message.do, self.phase) == ("roll", "roll"):
+        elif isinstance(message, Pointer) and choice:
+            _gesture(choice, message)
+        elif (message.do, self.phase) == ("roll", "roll"):
             self._roll()
         else:
             raise InputError(f"there is no {message.do} in the {self.phase} phase")
+
+    def cancel_drag(self) -> None:
+        if choice := self._players_choice():
+            choice.cancel()
+
+    def turn_to_reveal(self) -> int:
+        """The turn for which a page that asks now gets the mover's cards."""
+        if self._mover in self._bots or self.phase not in ("roll", "move"):
+            raise InputError("there are no cards to show now")
+        return len(self.game.turns)
 
     def step(self) -> None:
         """Let STEP_MS pass. While Edgar is off or booting, the hand and the game stand still."""
@@ -94,12 +108,12 @@ class LiveRound:
             elif self.phase == "roll" and self._bot_is_due():
                 self._roll()
 
-    def as_json(self) -> Json:
-        """The round's state for the page, without what the players may not see."""
-        game, shown = self.game, self._shown_player()
+    def as_json(self, revealed_turn: int | None) -> Json:
+        """The round's state for a page, without what that page may not see."""
+        game, shown = self.game, self._shown_player(revealed_turn)
         last = game.turns[-1] if self.phase in ("result", "won") else None
         choice = self._motion.choice if self._motion else None
-        offering = choice if self._mover not in self._bots else None
+        offering = self._players_choice()
         landed = game.turns[-1] if game.turns else None
         return {
             "side": game.side,
@@ -113,18 +127,18 @@ class LiveRound:
             "hand": None if shown is None else {"player": shown, "cards": list(game.hands[shown])},
             "roll": last.roll if last else game.roll,
             "trail": choice.trail if choice else (game.at,),
-            "routes": list(offering.routes(offering.trail).values()) if offering else [],
-            "steps": offering.steps(offering.trail) if offering else [],
             "choice": offering and _offer(offering),
             "landed": landed and {"field": landed.path[-1], "fire": landed.fire},
             "result": last and {"fire": last.fire, "laid": last.laid},
         }
 
-    def _shown_player(self) -> int | None:
+    def _shown_player(self, revealed_turn: int | None) -> int | None:
         if len(self._people) == 1:
             return self._people[0]
-        playing = self._mover in self._people and self.phase in ("roll", "move", "result")
-        return self._mover if playing else None
+        return self._mover if revealed_turn == len(self.game.turns) else None
+
+    def _players_choice(self) -> Choice | None:
+        return self._motion.choice if self._motion and self._mover in self._people else None
 
     def _enter(self, phase: Phase) -> None:
         self.phase = phase
@@ -135,26 +149,13 @@ class LiveRound:
 
     def _begin_turn(self) -> None:
         self._mover = self.game.player
-        if self.game.winner is not None:
-            self._enter("won")
-        else:
-            hiding = self._mover in self._people and len(self._people) > 1
-            self._enter("handover" if hiding else "roll")
+        self._enter("roll" if self.game.winner is None else "won")
 
     def _roll(self) -> Choice:
         self.game.roll_die()
         self._motion = motion_for(Choice(self.game.view()))
         self._enter("move")
         return self._motion.choice
-
-    def _point(self, message: Pointer) -> None:
-        # Pointer events often arrive after their move has ended, so they are ignored then.
-        if self._motion and self._mover in self._people:
-            finger_mm = (message.finger_mm or message.at_mm) if self.figure.on else None
-            if message.do == "drag" and finger_mm:
-                self._motion.choice.drag(finger_mm)
-            else:
-                self._motion.choice.drop(finger_mm)
 
     def _carry_out(self, motion: Motion) -> None:
         figure, choice = self.figure, motion.choice
@@ -195,20 +196,27 @@ class LiveRound:
         self._glimpses = []
 
 
-def _choose(choice: Choice, message: Tap | Choose) -> None:
-    if isinstance(message, Tap):
-        choice.tap(message.at_mm)
-    elif message.do == "goal":
-        choice.go_to(message.field)
-    else:
-        choice.follow((*choice.trail, message.field))
+def _gesture(choice: Choice, message: Message) -> None:
+    match message:
+        case Pointer(do="tap"):
+            choice.tap(message.at_mm)
+        case Pointer(do="grab"):
+            choice.grab(message.at_mm)
+        case Pointer(do="drag"):
+            choice.drag(message.at_mm)
+        case Release(do="drop"):
+            choice.drop()
+        case Release(do="cancel"):
+            choice.cancel()
 
 
 def _offer(choice: Choice) -> Json:
     """What the mover has pointed out, and what is still open."""
     return {
-        "plan": choice.plan,
-        "goal": choice.goal,
-        "routes": list(choice.routes(choice.bound).values()),
-        "steps": choice.steps(choice.plan),
+        "counted": choice.counted,
+        "way": choice.way,
+        "held": choice.held,
+        "refusal": choice.refusal,
+        "goals": choice.goals(),
+        "steps": choice.steps(),
     }

@@ -74,25 +74,20 @@ class Toggle(_Message):
     on: bool
 
 
-class Choose(_Message):
-    do: Literal["goal", "step"]
-    field: str
-
-
 class Pointer(_Message):
-    """A drag goes on with "drag" and ends with "drop"; a drop without a place is a lost pointer."""
+    """A drag is a "grab" where the finger took Edgar, and then a "drag" for each movement."""
 
-    do: Literal["drag", "drop"]
-    at_mm: tuple[_Coordinate, _Coordinate] | None = None
-    finger_mm: tuple[_Coordinate, _Coordinate] | None = None  # in a game, it counts if given
-
-
-class Tap(_Message):
-    do: Literal["tap"]
+    do: Literal["tap", "grab", "drag"]
     at_mm: tuple[_Coordinate, _Coordinate]
 
 
-Message = Look | Ping | Start | Prefer | NextKind | Press | Toggle | Choose | Pointer | Tap
+class Release(_Message):
+    """The end of a drag: the finger lets go, or the page has lost it."""
+
+    do: Literal["drop", "cancel"]
+
+
+Message = Look | Ping | Start | Prefer | NextKind | Press | Toggle | Pointer | Release
 
 _ADAPTER: pydantic.TypeAdapter[Message] = pydantic.TypeAdapter(
     Annotated[Message, pydantic.Field(discriminator="do")]

@@ -40,7 +40,7 @@ class Slide(Motion):
 
     def __init__(self, choice: Choice) -> None:
         super().__init__(choice)
-        self._walked = choice.bound
+        self._walked = choice.trail[:1]
 
     def heading(self, at: Spot) -> tuple[Spot, float]:
         choice, below = self.choice, (at.x_mm, at.y_mm)

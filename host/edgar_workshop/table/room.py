@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from edgar_hardware.errors import InputError
-from edgar_sim.cave.layout import Cave
+from edgar_sim.cave.layout import Arrangement, Cave
 from edgar_workshop.game.rounds import draw_arrangement
 from edgar_workshop.table.live_round import LiveRound
 from edgar_workshop.table.messages import (
@@ -15,7 +15,6 @@ from edgar_workshop.table.messages import (
     NextKind,
     Ping,
     Placement,
-    Pointer,
     Prefer,
     Start,
     ViewName,
@@ -32,6 +31,7 @@ class Visitor:
     send: Callable[[Json], None]
     view: ViewName = "away"
     workbench: Workbench | None = None
+    revealed_turn: int | None = None  # in which it asked to see the mover's cards
     last_sent: dict[str, Json] = field(default_factory=dict)
 
     def send_if_changed(self, update: Json) -> None:
@@ -49,14 +49,19 @@ class Room:
         self.arrangement = self._last_drawn = draw_arrangement(cave, self._rng)
         self.preferences = Preferences()
         self.round: LiveRound | None = None
+        self.round_seed: int | None = None  # the --seed with which the round was dealt
         self.round_set_aside = False
+        self.unsaved = False
         self.visitors: list[Visitor] = []
+        self._holder: Visitor | None = None  # the page that grabbed Edgar last
         self._round_number = 0
 
-    def resume(self, saved: SavedRound) -> None:
+    def resume(self, saved: SavedRound, round_seed: int | None) -> None:
         self._lay_out(LiveRound(self.cave, saved))
-        if self.seed is None:  # with a seed, the next round is still that seed's first
-            self._last_drawn = saved.arrangement
+        self.round_seed = round_seed
+        self._last_drawn = saved.arrangement
+        if self.seed is not None:  # or the seed would deal its first round again
+            self._rng.seed(f"{self.seed} after {saved.seed}")
 
     def join(self, send: Callable[[Json], None]) -> Visitor:
         visitor = Visitor(send)
@@ -108,21 +113,31 @@ class Room:
         elif self.round is None or visitor.view != "game":
             raise InputError("start a round and look at the game first")
         elif message.do == "again" and self.round.phase == "won":
-            last = self.round.saved()
-            self._start(self.preferences.changed(side=last.side, seats=last.seats))
-        else:
+            self._start(self.preferences)
+        elif message.do == "reveal":
+            visitor.revealed_turn = self.round.turn_to_reveal()
+        elif message.do == "grab":
+            self.round.handle(message)
+            self._holder = visitor
+        elif visitor is self._holder or message.do not in ("drag", "drop", "cancel"):
             self.round.handle(message)
 
     def _set_view(self, visitor: Visitor, view: ViewName, placed: Placement | None = None) -> None:
-        if self.round and visitor.view == "game":
-            self.round.handle(Pointer(do="drop"))
+        if self.round and visitor is self._holder:
+            self.round.cancel_drag()
         if visitor.workbench:
             visitor.workbench.close()
         visitor.view = view
+        visitor.revealed_turn = None
         visitor.workbench = (
-            Workbench(self.cave, self.arrangement, placed) if view == "workbench" else None
+            Workbench(self.cave, self._bench_plates(), placed) if view == "workbench" else None
         )
         visitor.last_sent.clear()
+
+    def _bench_plates(self) -> Arrangement:
+        """The last round's, once it is won. Until then, some that tell nothing about it."""
+        under_way = self.round and self.round.game.winner is None
+        return self.cave.arrangements()[0] if under_way else self.arrangement
 
     def _start(self, chosen: Preferences) -> None:
         # Drawn from a copy, so that a refused setup changes nothing.
@@ -138,6 +153,7 @@ class Room:
         )
         self._lay_out(LiveRound(self.cave, fresh))
         self._rng, self._last_drawn, self.preferences = rng, arrangement, chosen
+        self.round_seed = self.seed
 
     def _lay_out(self, live: LiveRound) -> None:
         if self.round:
@@ -152,9 +168,10 @@ class Room:
         state = {
             "type": "state",
             "view": visitor.view,
-            "round": self.round and self.round.as_json(),
+            "round": self.round and self.round.as_json(visitor.revealed_turn),
             "round_number": self._round_number,
             "round_set_aside": self.round_set_aside,
+            "unsaved": self.unsaved,
             "preferences": self.preferences.model_dump(),
             "preferred": sorted(self.preferences.model_fields_set),
         }

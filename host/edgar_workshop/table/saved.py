@@ -61,7 +61,7 @@ class SavedRound(pydantic.BaseModel):
 class SavedTable(pydantic.BaseModel):
     format: Literal[1]
     cave: str
-    seed: int | None  # as given with --seed
+    seed: int | None  # the --seed with which the round was dealt
     port: Annotated[int, pydantic.Field(ge=1, le=65535)] | None
     preferences: Preferences
     round: SavedRound | None

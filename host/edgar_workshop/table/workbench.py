@@ -1,4 +1,4 @@
-"""A second Edgar over the same plates, moved freely, with the sensor's readings shown."""
+"""A second Edgar, moved freely, with the sensor's readings shown."""
 
 from dataclasses import replace
 
@@ -26,9 +26,8 @@ class Workbench:
 
     def handle(self, message: Message) -> None:
         if isinstance(message, Pointer):
-            if message.at_mm:
-                x, y = on_board(message.at_mm, self._cave.size_mm)
-                self._heading = self._heading._replace(x_mm=x, y_mm=y)
+            x, y = on_board(message.at_mm, self._cave.size_mm)
+            self._heading = self._heading._replace(x_mm=x, y_mm=y)
         elif isinstance(message, Toggle) and message.do == "switch":
             self._figure.switch(message.on)
         elif isinstance(message, Toggle):

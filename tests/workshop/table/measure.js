@@ -1,6 +1,7 @@
 // What is wrong with the page's layout now, as sentences. Any browser can run this.
 () => {
   const [TARGET_PX, TEXT_PX, PLOT_PX, SLACK_PX] = [44, 14, 170, 0.5];
+  const FIELD_PX = innerWidth < 360 ? 30 : TARGET_PX; // six fields in a row must fit
   const problems = [];
   const all = (selector) =>
     [...document.querySelectorAll(selector)].filter((e) => e.getClientRects().length);
@@ -14,7 +15,8 @@
 
   for (const target of all("button, #marks .reach, [data-view=game] #grip")) {
     const { x, y, width, height } = box(target);
-    if (Math.min(width, height) < TARGET_PX) problems.push(`${name(target)} is ${width}×${height}`);
+    const leastPx = target.matches("button") ? TARGET_PX : FIELD_PX;
+    if (Math.min(width, height) < leastPx) problems.push(`${name(target)} is ${width}×${height}`);
     const hit = document.elementFromPoint(x + width / 2, y + height / 2);
     if (target.matches("button") && !target.contains(hit))
       problems.push(`${name(hit)} takes the tap on ${name(target)}`);
@@ -31,6 +33,18 @@
     range.selectNode(text);
     const room = parent.closest("button, dl, footer, nav");
     if (room && !isWithin(box(range), box(room))) problems.push(`"${text.data}" spills over`);
+    for (const word of text.data.matchAll(/\p{L}+/gu)) {
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      if (range.getClientRects().length > 1) problems.push(`"${word[0]}" is broken`);
+    }
+  }
+  for (const gem of all(".socket img")) {
+    if (!isWithin(box(gem), box(gem.parentElement))) problems.push("a gem is out of its socket");
+  }
+  for (const part of all("#seats button > *, #hand > *")) {
+    const room = part.closest("#seats button") ?? part.closest("main");
+    if (!isWithin(box(part), box(room))) problems.push(`a part of ${name(room)} is cut off`);
   }
   for (const canvas of all("canvas")) {
     const px = parseFloat(canvas.getContext("2d").font);
@@ -38,7 +52,7 @@
     if (box(canvas).height < PLOT_PX) problems.push(`the plot is ${box(canvas).height} px high`);
   }
 
-  const panel = all("#stage, h1, button, #paces, #lesson, #caption, dt, dd, #plot");
+  const panel = all("#stage, h1, #unsaved, button, #paces, #lesson, #caption, dt, dd, #plot");
   const ending = all("#portrait, .treasure, .friends > img, #others > span");
   for (const [parts, room] of [
     [panel, screen],

@@ -15,6 +15,7 @@ from tests.support.tiers import count
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 FACES = "#hand img:not([alt=''])"
+_FIELDS = "(all) => all.map((one) => one.dataset.field)"
 _FINGERTIP = "hint.getAnimations()[0]?.effect.getKeyframes()[0].translate"
 
 
@@ -32,6 +33,8 @@ def test_a_whole_game_with_the_mouse_and_then_another_round(tables):
     while table.wait_for_turn(number):
         table.roll()
         move = table.best_move()
+        if move[-1] in table.burning:  # and so does a lucky card
+            table.game.hands[0][0] = table.room.cave.fields[move[-1]].gem
         with table.time_stopped():
             if number % 4:
                 table.tap(move[-1])
@@ -58,7 +61,9 @@ def test_a_whole_game_with_the_mouse_and_then_another_round(tables):
     assert not any("magnet" in text for text in table.received)
 
     burned = table.burning
-    table.tap("#again")
+    for button in ("#to-setup", "#chairs button:nth-child(3)", "#to-game", "#again"):
+        table.tap(button)
+    expect(page.locator("#seats button")).to_have_count(3)
     expect(page.locator(DIE)).to_be_visible()
     expect(page.locator("#seats img")).to_have_count(0)
     assert table.burning != burned
@@ -112,7 +117,9 @@ def test_no_rhythm_stalls_the_die_or_plays_or_shows_the_next_players_turn(tables
     table.roll()
     game = table.game
     for spot in rng.sample(["#die", "Enter", "#hand", "own seat"], 4):
-        number, pauses_s = len(game.turns), rhythm(rng)
+        # After a second's pause, Enter on the focused animal is a press of the next player's.
+        pauses_s = (min(s, 0.9) if spot == "Enter" else s for s in rhythm(rng))
+        number = len(game.turns)
         own = f"#seats > :nth-child({game.player + 1})"
         pixel = table.pixel({"own seat": own, "Enter": "#die"}.get(spot, spot))
 
@@ -130,13 +137,13 @@ def test_no_rhythm_stalls_the_die_or_plays_or_shows_the_next_players_turn(tables
             drum(0.7)
         table.wait_for_turn(number + 1)
         with table.time_stopped():
-            if spot in ("#die", "Enter"):
+            if spot == "#die":
                 drum(1.2)
                 drum(0.1)
                 assert game.roll is not None, spot
             drum(2.5)
-            assert (game.roll is None) == (spot in ("#hand", "own seat"))
-            assert table.room.round.as_json()["trail"] == (game.at,)
+            assert (game.roll is None) == (spot != "#die")
+            assert table.room.round.as_json(None)["trail"] == (game.at,)
         if game.roll is None:
             table.roll()
     assert table.witnessed("hands") == []
@@ -175,7 +182,10 @@ def test_cards_open_on_one_page_only_and_are_down_while_edgar_moves(tables):
     table.begin("person", "person")
     other = tables.visit(page.url, table.room, LAPTOP)
     other.page.wait_for_selector(DIE)
-    table.tap(SEAT)
+    tip = page.wait_for_function(f"() => {_FINGERTIP}").json_value()
+    tip_px = tuple(map(float, tip.replace("px", "").split()))
+    assert math.dist(tip_px, table.pixel(f"{SEAT} .face")) < 2
+    table.tap("#hand .face")
     expect(page.locator(FACES)).to_have_count(2)
     expect(page.locator("#lesson")).to_be_visible()
     expect(page.locator(".wanted")).to_have_count(8)
@@ -186,6 +196,7 @@ def test_cards_open_on_one_page_only_and_are_down_while_edgar_moves(tables):
     table.wait_for_turn(1)
     assert (table.witnessed("hands"), other.witnessed("hands")) == ([0], [])
     assert table.witnessed("seenMoving") is False
+    assert not any('"cards"' in text for text in other.received)
     assert page.locator(f"{FACES}, .wanted, #lesson img").count() == 0
 
     table.roll()
@@ -257,23 +268,55 @@ def test_no_repeated_tap_ends_a_round_and_every_tap_is_answered(tables):
     table.wait_until(lambda: table.game is not game)
 
 
+def test_no_slip_moves_edgar_and_paws_and_caption_tell_what_letting_go_does(tables):
+    table = tables.open(PHONE)
+    page, caption = table.page, table.page.locator("#caption")
+    table.begin("person", "random")
+    table.put("F6")
+    table.roll("dragon")
+    page.wait_for_selector("#edgar[data-walking=false]")
+    x, y = table.pixel((80, 110))  # his wing, over the lit E6
+    table.tap_pixel((x, y))
+    table.drag([(x, y), (x - 12, y)])
+    expect(caption).to_have_text("Take Edgar all the way to a lit field.")
+    table.tap("A1")
+    table.wait_for_turn(2)
+    assert table.game.turns[0].path == ("F6", "A1")
+
+    table.put("C6")
+    table.roll(3)
+    page.wait_for_selector("#edgar[data-walking=false]")
+    table.down(table.pixel("C6"))
+    table.move(table.pixel("B6"))
+    for field, words, paws in [
+        ("A5", "Let go: he follows the paws. Or push on.", "C5,B6,A5"),
+        ("A3", "Let go, and Edgar goes there.", "B6,A5,A3"),
+        ("A2", "Let go here, and Edgar goes back.", ""),
+    ]:
+        table.move(table.pixel(field))
+        expect(caption).to_have_text(words)
+        assert ",".join(page.eval_on_selector_all(".paw", _FIELDS)) == paws
+    table.up()
+    expect(caption).to_have_text("Too many fields. The die shows 3.")
+    assert table.room.round.as_json(None)["trail"] == ("C6",)
+
+
 def test_the_keyboard_alone_plays_counts_and_never_runs_on(tables):
     table = tables.open(LAPTOP)
     page, keys = table.page, table.page.keyboard
     table.seat("person", "random", "person")
     page.focus("#start")
-    for selector, key in [
-        ("#start", "Enter"),
-        ("#switch", "Enter"),
-        ("#die", "ArrowUp"),
-        (SEAT, "Enter"),
-        ("#die", "Enter"),
-    ]:
+    for selector in ("#start", "#switch", SEAT, "#die"):
         expect(page.locator(selector)).to_be_focused()
-        table.enter(name=key)
-    expect(page.locator(".goal").first).to_be_focused()  # whatever the cards are
-    first = page.get_attribute(".goal:focus", "data-field")
-    assert table.room.cave.fields[first].gem not in table.game.hands[0]
+        table.enter()
+    expect(page.locator("#caption")).to_have_text("Choose a field with the arrow keys.")
+    table.enter()
+    expect(page.locator("#die")).to_be_focused()
+    keys.press("Shift+Tab")
+    for faces in (0, 2, 0):
+        table.enter()
+        expect(page.locator(FACES)).to_have_count(faces)
+        expect(page.locator("#hand")).to_be_focused()
     reached = set()
     for key in ("ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"):
         keys.press(key)
@@ -281,16 +324,11 @@ def test_the_keyboard_alone_plays_counts_and_never_runs_on(tables):
     assert len(reached) > 2
     move = table.game.legal_moves()[-1]
     with table.time_stopped():
-        captions = ("2 more fields.", "One more field.", "Will he breathe fire?")
-        for field, caption in zip(move[1:], captions, strict=True):
-            page.focus(f"[data-field={field}]")
+        for taken, field in enumerate(move[1:], 1):
+            page.focus(f"#marks [data-field={field}]")
             table.enter()
-            expect(page.locator("#caption")).to_have_text(caption)
+            expect(page.locator("#paces .taken")).to_have_count(taken)
+            expect(page.locator(f"#marks [data-field={field}]")).to_be_focused()
     table.wait_for_turn(2)
-    assert (table.game.turns[0].path, table.witnessed("hands")) == (move, [0])
-
-    table.roll()
-    with table.time_stopped():
-        table.tap(table.best_move()[-1])
-        page.focus("#to-setup")  # as after two Tabs while there was nothing to press
-    expect(page.locator("#die")).to_be_focused()
+    assert (table.game.turns[0].path, set(table.witnessed("hands"))) == (move, {0})
+    expect(page.locator(SEAT)).to_be_focused()

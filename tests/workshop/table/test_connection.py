@@ -40,7 +40,9 @@ def test_after_a_restart_the_page_goes_on_or_says_why_not(tables, guarded, saved
             expect(page.locator("#chairs button")).to_have_text(names)
         else:
             expect(page.locator("#offline")).to_be_hidden()
-            expect(page.locator(".goal")).to_have_count(len(room.round.as_json()["routes"]))
+            expect(page.locator(".goal")).to_have_count(
+                len(room.round.as_json(None)["choice"]["goals"])
+            )
         expect(page.locator("#mute")).to_have_attribute("title", "Sound on")
         page.close()
     expected = ("ERR_CONNECTION", "WebSocket", "403", again)

@@ -8,7 +8,7 @@ import pytest
 from edgar_sim.cave.file import load_cave
 from edgar_workshop.table.address import new_secret
 from edgar_workshop.table.room import Room
-from tests.support.browser import SEED, TABLET
+from tests.support.browser import SEED, SIZES, TABLET
 from tests.support.firefox import launched_firefox
 from tests.support.table import Clock, best_move, served
 from tests.support.tiers import count
@@ -29,23 +29,34 @@ async def play(firefox, room):
     async def press(selector):
         await firefox.stroke("touch", await firefox.middle(selector))
 
+    async def measure():
+        for size in [*SIZES, TABLET["viewport"]]:
+            await firefox.in_tab("browsingContext.setViewport", viewport=size)
+            await firefox.evaluate("new Promise(requestAnimationFrame)")
+            assert await firefox.evaluate(f"(\n{MEASURE})()") == [], size
+
+    await firefox.middle("#start")
+    await measure()
     await press("#start")
     await firefox.middle("#seats button")
     await asyncio.sleep(PAUSE_S)
     await press("#switch")
     await firefox.middle(DIE)
-    game, meant = room.round.game, {}
+    game, meant, burning = room.round.game, {}, room.cave.burning(room.arrangement)
     game.laid[0].extend(room.cave.colours[: count(3, 0)])  # a head start saves time
     while not await firefox.evaluate("!winner.hidden"):
         await press(DIE)
         await firefox.middle(".goal")
         number, move = len(game.turns), best_move(room)
+        if move[-1] in burning:  # a lucky card saves time too
+            game.hands[0][0] = room.cave.fields[move[-1]].gem
         if number == 0:
-            assert await firefox.evaluate(f"(\n{MEASURE})()") == []
+            await measure()
         pointer, fields = [("touch", move[-1:]), ("touch", move), ("mouse", move)][len(meant) % 3]
         await firefox.stroke(pointer, *[await pixel(field) for field in fields])
         meant[number] = move[-1]
         await firefox.middle("#die[aria-disabled=false], #winner")
+    await measure()
     return meant, await firefox.evaluate("caption.textContent")
 
 

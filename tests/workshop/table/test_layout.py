@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from edgar_sim.cave.file import load_cave
-from tests.support.browser import DIE, LAPTOP, PHONE, PHONE_SIDEWAYS, SEAT, TABLET
+from tests.support.browser import DIE, LAPTOP, PHONE, SEAT, SIZES
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 MEASURE = Path(__file__).with_name("measure.js").read_text(encoding="utf-8")
-SIZES = [device["viewport"] for device in (PHONE, PHONE_SIDEWAYS, TABLET, LAPTOP)]
-SIZES.append({"width": 390, "height": 844})
 TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+WITH_LESSON = ("slide", "fly", "letGoOrOn", "waitOrOn", "outOfReach", "tooShort", "stepsLeftHeld")
+WITHOUT_LESSON = ("underWay", "setAside", "handover", "scored", "noCard", "won", "benchHelp")
 
 
 def measured(page, shown):
@@ -30,13 +30,13 @@ def measured(page, shown):
     ("seats", "locale"),
     [
         pytest.param(("person", "random"), "de-DE", marks=pytest.mark.soak_only),
-        (("person", "person", "forgetful"), "en-GB"),
+        pytest.param(("person", "person", "forgetful"), "en-GB", marks=pytest.mark.soak_only),
         (("person", "person", "random", "forgetful"), "de-DE"),
     ],
     ids=["two seats", "three seats", "four seats"],
 )
 def test_every_screen_fits_every_size(tables, seats, locale):
-    name = {2: "Edgar", 3: "Jörgs große Bärenhöhle", 4: "Die große Höhle " * 5}[len(seats)]
+    name = {2: "Edgar", 3: "Märchenhöhle", 4: "Die große Höhle " * 5}[len(seats)]
     table = tables.open(LAPTOP, replace(load_cave(), name=name), locale=locale)
     page, live = table.page, lambda: table.room.round
     table.seat(*seats)
@@ -73,14 +73,35 @@ def test_every_screen_fits_every_size(tables, seats, locale):
 
 
 def test_the_longest_captions_fit_and_a_bad_layout_is_noticed(tables):
-    page = tables.open(PHONE, locale="de-DE").page
-    page.wait_for_selector("#setup")
-    for phrase in ("underWay", "setAside", "handover", "scored", "noCard", "won", "benchHelp"):
-        page.evaluate(f"""import("./js/words.js").then(({{ say }}) => {{
-            caption.textContent = say("{phrase}", "Der Quatsch-Robo") }})""")
-        assert measured(page, "#caption") == []
+    table = tables.open(PHONE, replace(load_cave(), name="Märchenhöhle"), locale="de-DE")
+    page = table.page
+    table.tap("#to-workbench")
+    problems = measured(page, "#field-now:not(:empty)")
+    table.tap("#to-setup")
+    table.begin("person", "person")
+    table.tap(SEAT)
+    table.room.unsaved = True
+    problems += measured(page, "body:has(#lesson:visible) #unsaved:visible")
+    table.clock.pace = 0
+    for size in SIZES:
+        page.set_viewport_size(size)
+        page.evaluate(TWO_FRAMES)
+        for shown, phrases in ((True, WITH_LESSON), (False, WITHOUT_LESSON)):
+            for phrase in phrases:
+                found = page.evaluate(f"""async () => {{
+                    const {{ say }} = await import("./js/words.js");
+                    lesson.hidden = {str(not shown).lower()};
+                    caption.textContent = say("{phrase}", {3 if shown else '"Der Quatsch-Robo"'});
+                    return (\n{MEASURE.rstrip().rstrip(";")})();
+                }}""")
+                problems += [(phrase, *size.values(), problem) for problem in found]
+    assert problems == []
+    table.room.unsaved = False
+    page.wait_for_selector("h1")
     page.evaluate("""
-        Object.assign(mute.style, { height: "30px", marginRight: "-20px" });
-        caption.style.fontSize = "10px";""")
+        Object.assign(mute.style, { height: "30px", position: "relative", left: "20px" });
+        caption.style.fontSize = "10px";
+        lesson.querySelector(".socket img").style.left = "50%";""")
     found = " ".join(page.evaluate(MEASURE))
-    assert all(words in found for words in ("mute is", "is 10 px", "language overlaps mute"))
+    for words in ("mute is", "is 10 px", "language overlaps mute", "out of its socket"):
+        assert words in found

@@ -63,11 +63,11 @@ def test_a_restart_at_any_moment_keeps_the_cards_the_roll_and_what_the_bots_know
 
     session, rng = Session(saved_round, seed=seed), random.Random(seed)
     session.start("forgetful", "person", "memory")
-    while len((live := session.room.round).game.turns) < count(5, 12):
+    while len((live := session.room.round).game.turns) < count(4, 12):
         if live.game.player == 1 and live.phase == "roll":
             session.roll()
-        elif session.round["routes"]:
-            session.say("goal", field=session.round["routes"][-1][-1])
+        elif session.choice and not session.choice["way"]:
+            session.push(session.moves[-1])
         session.room.advance(40)
         if rng.random() < 0.1:
             session.store.save()
@@ -76,14 +76,48 @@ def test_a_restart_at_any_moment_keeps_the_cards_the_roll_and_what_the_bots_know
             assert state(session.room.round) == state(live)
 
 
-def test_a_seed_repeats_its_first_round_even_after_a_restart(saved_round):
+def test_a_seed_repeats_its_first_round_but_deals_another_after_a_restart(saved_round, tmp_path):
     rounds = []
-    for _ in range(2):
-        session = Session(saved_round, seed=7)
+    for path in (tmp_path / "elsewhere.json", saved_round, saved_round, saved_round):
+        session = Session(path, seed=5)
         session.start("person", "person")
         session.store.save()
         rounds.append(session.room.round.saved())
     assert rounds[0] == rounds[1]
+    assert len({saved.seed for saved in rounds}) == 3
+    assert CAVE.burning(rounds[1].arrangement) != CAVE.burning(rounds[2].arrangement)
+
+
+def test_a_round_keeps_its_seed_through_a_start_without_one(saved_round):
+    Session(saved_round, SAMPLE).store.save()
+    session = Session(saved_round, seed=7)
+    assert (session.round["turn"], session.warnings) == (6, [])
+
+
+@pytest.mark.parametrize("content", [None, SAMPLE], ids=["no round before", "both go on with one"])
+def test_a_table_that_is_not_played_leaves_the_round_of_another(saved_round, content):
+    idle, played = Session(saved_round, content), Session(saved_round)
+    played.start("person", "person")
+    played.roll()
+    played.store.save()
+    for muted in (True, False):
+        idle.say("prefer", muted=muted)
+        idle.store.save()
+    session = Session(saved_round)
+    assert session.room.round.saved() == played.room.round.saved()
+    assert (session.room.preferences.muted, idle.warnings) == (False, [])
+
+
+def test_of_two_tables_in_play_neither_loses_its_round(saved_round):
+    tables = [Session(saved_round, seed=seed) for seed in (1, 2)]
+    for act in (lambda table: table.start("person", "person"), Session.roll):
+        for table in tables:
+            act(table)
+            table.store.save()
+    (warning,) = tables[1].warnings
+    aside = Path(warning.partition("set aside as ")[2])
+    for path, table in zip((aside, saved_round), tables, strict=True):
+        assert Session(path).room.round.saved() == table.room.round.saved()
 
 
 def test_a_won_round_leaves_only_its_seats(saved_round):
@@ -146,6 +180,12 @@ def test_a_failed_write_is_reported_once_and_leaves_the_last_file(saved_round, m
         session.store.save()
     assert ["No space left" in warning for warning in session.warnings] == [True]
     assert [path.read_bytes() for path in saved_round.parent.iterdir()] == [SAMPLE]
+    session.wait(0)
+    assert session.latest["state"]["unsaved"]
+    monkeypatch.undo()
+    session.say("prefer", muted=False)
+    session.store.save()
+    assert not session.room.unsaved
 
 
 @contextmanager

@@ -26,7 +26,7 @@ def test_a_second_device_shows_the_same_table_from_the_seats_screen_on(tables):
     expect(other.page.locator("#seats button:visible")).to_have_count(3)
 
     other.page.evaluate("""import("./js/moves.js").then(({ showMoves }) => {
-        showMoves({ routes: [["D5", "start"]] });
+        showMoves({ goals: ["start"], steps: [], counted: ["D5"] });
         window.label = marks.firstChild.ariaLabel;
     })""")
     assert other.page.evaluate("label") == "Gehe zum Start"

@@ -17,6 +17,9 @@ def test_the_workbench_x_rays_plots_and_sounds(tables):
     table = tables.open(LAPTOP, pace=2)
     page, edgar = table.page, table.page.locator("#edgar")
     table.tap("#to-workbench")
+    page.wait_for_selector("#field-now:not(:empty)")
+    table.tap((24, 0))
+    table.wait_until(lambda: math.dist(table.pixel("#sensor"), table.pixel((24, 0))) < 1.5)
     table.tap("#see-through")
     expect(page.locator(".magnet")).to_have_count(8)
     table.tap(".magnet")
@@ -79,6 +82,7 @@ def test_on_the_workbench_edgar_does_not_jump_and_all_is_kept(tables):
         wanted = "away" if hidden == "true" else "workbench"
         table.wait_until(lambda wanted=wanted: table.room.visitors[0].view == wanted)
     page.reload()
+    expect(page.locator("#board")).to_have_attribute("src", "art/board-light.svg")
     expect(page.locator(".magnet")).to_have_count(8)
     expect(page.locator("#edgar")).to_have_attribute("data-mood", "breathing")
     expect_him_at((x + 12, y))

@@ -2,33 +2,31 @@
 
 import { cave, coloured, fieldAt, gemName, onScreen, placed } from "./board.js";
 import { byId, centreOf, fill, fly, html, icon, picture, redraw, set, sprite, svg } from "./dom.js";
-import { onTap } from "./input.js";
+import { byKeyboard, onTap } from "./input.js";
 import { send } from "./link.js";
 import { face, PERSON } from "./players.js";
 import { caveWord, say } from "./words.js";
 
 const OPEN_MS = 6000;
+const FINGER_PX = 44;
 const LESSONS = 2; // for each player, in turns
 
 let round = null;
 let closing = null; // a timer, while this page shows secret cards
-let takenOver = false; // by the player whose turn it is, on this page
 
 const areSecret = () => round.seats.filter(({ kind }) => kind === PERSON).length > 1;
 const isChoosing = () =>
   round.seats[round.mover].kind === PERSON &&
-  (["handover", "roll"].includes(round.phase) || round.routes.length > 0);
+  (round.phase === "roll" || (round.phase === "move" && round.trail.length === 1));
 
 // The colours that this page shows now. Nothing else on it may depend on a hand.
 export const openCards = () => (round?.hand && (closing || !areSecret()) ? round.hand.cards : []);
 
-// The cards lie in one place for all, so a tap there may be the last player's. Each player's seat
-// has a place of its own, and a tap on it takes over.
-export const awaitsTakeOver = () => Boolean(round) && isChoosing() && areSecret() && !takenOver;
+// The server sends secret cards only to a page that has asked for them in this turn.
+export const awaitsTakeOver = () => Boolean(round) && isChoosing() && !round.hand;
 
 export function takeOver() {
-  if (round.phase === "handover") send({ do: "reveal" });
-  takenOver = true;
+  send({ do: "reveal" });
   closeCards();
   openForAWhile();
   redraw();
@@ -55,10 +53,7 @@ export function showCards(now) {
   const sameTurn = now?.turn === round?.turn;
   round = now;
   const choosing = Boolean(round) && isChoosing();
-  if (!choosing || !sameTurn) {
-    closeCards();
-    takenOver = false;
-  }
+  if (!choosing || !sameTurn) closeCards();
   const cards = openCards();
   const holder = round?.seats[round.hand?.player ?? round.mover];
   const back = () => picture("card-back");
@@ -68,7 +63,7 @@ export function showCards(now) {
   ]);
   set(byId("hand"), {
     "aria-label": cards.length ? cards.map(caveWord).join(", ") : say("reveal"),
-    "aria-disabled": !choosing || awaitsTakeOver(),
+    "aria-disabled": !choosing,
   });
   const learning = choosing && round.turn < LESSONS * round.seats.length;
   if (!choosing || !cards.length)
@@ -105,7 +100,15 @@ function showAim(cards, learning) {
   );
 }
 
-function turnOver() {
+// The cards lie in one place for all, so a tap on their backs may still be the last player's.
+function isOnAnimal({ x, y }) {
+  const animal = byId("hand").querySelector(".face");
+  const middle = centreOf(animal);
+  return Math.hypot(x - middle.x, y - middle.y) <= Math.max(animal.offsetWidth, FINGER_PX) / 2;
+}
+
+function turnOver(point) {
+  if (awaitsTakeOver()) return (byKeyboard() || isOnAnimal(point)) && takeOver();
   if (areSecret() && !closeCards()) openForAWhile();
   redraw();
 }

@@ -2,7 +2,6 @@
 
 import { cave, drawn, gemName, placed, pointerMm } from "./board.js";
 import { byId, fill, set, sprite, wiggle } from "./dom.js";
-import { send } from "./link.js";
 
 const TURNS_AFTER_MM = 0.2;
 const STOPPED_MS = 120;
@@ -11,7 +10,6 @@ const FLAME_DEG = 50; // at his own field, and so at no other field
 const ASIDE_MM = [23, 14];
 const ON_PATH_MM = [0, 9];
 const HALF_HEIGHT_MM = 19;
-const BODY_MM = 17;
 const GRIP_MM = 27; // to the corners of his picture
 
 export const edgar = { at_mm: [0, 0, 0], on: false };
@@ -75,24 +73,20 @@ function showStance() {
   fill(byId("underfoot"), gem, () => (gem ? [sprite(gemName("gem", gem), 23)] : []));
 }
 
-// How far a point on the screen is from his picture and from his sensor.
-function awayMm(point) {
+// Where a point on the screen lies, from his sensor and from the middle of his picture.
+function offsetsMm(point) {
   const [x, y] = drawn(pointerMm(point).map((mm, axis) => (mm - edgar.at_mm[axis]) / cave.scale));
-  return { body: Math.hypot(x - stance[0], y - stance[1]), sensor: Math.hypot(x, y) };
+  return { sensor: [x, y], picture: [x - stance[0], y - stance[1]] };
 }
 
-export const isOnEdgar = (point) => awayMm(point).body <= BODY_MM;
+export const isOnEdgar = (point) =>
+  offsetsMm(point).picture.every((mm) => Math.abs(mm) <= HALF_HEIGHT_MM);
+export const canGrab = (point) =>
+  Object.values(offsetsMm(point)).some((offset) => Math.hypot(...offset) <= GRIP_MM);
+
 export const tickle = () => wiggle(byId("body"));
 
-export const canGrab = (point) => Math.min(...Object.values(awayMm(point))) <= GRIP_MM;
-
-// In a game his picture is right under the finger, wherever it took him, and he walks when it lets
-// go. On the workbench he moves at once, and keeps his `offsetMm` from the finger.
-export function dragFrom(offsetMm = [0, 0]) {
-  const report = (action) => (point) => {
-    const at_mm = point && pointerMm(point).map((mm, axis) => mm + offsetMm[axis]);
-    if (at_mm) set(byId("held"), { transform: `${placed(drawn(at_mm))} scale(${facing} 1)` });
-    send({ do: action, at_mm });
-  };
-  return { move: report("drag"), drop: report("drop") };
+// His picture is right under the finger, wherever that took him.
+export function showHeld(at_mm) {
+  set(byId("held"), { transform: `${placed(drawn(at_mm))} scale(${facing} 1)` });
 }

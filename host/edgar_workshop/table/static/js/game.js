@@ -5,9 +5,9 @@ import { awaitsTakeOver, keepCardsOpen, openCards, showCards, takeOver } from ".
 import { byId, centreOf, fill, fly, html, icon, set, sprite, svg, symbol } from "./dom.js";
 import { edgar } from "./figure.js";
 import { guide } from "./guide.js";
-import { onTap } from "./input.js";
+import { byKeyboard, onTap } from "./input.js";
 import { send } from "./link.js";
-import { ARROW_KEYS, markOf, showMoves } from "./moves.js";
+import { markOf, showMoves } from "./moves.js";
 import { face, PERSON, subjectOf } from "./players.js";
 import { showWinner } from "./winner.js";
 import { say } from "./words.js";
@@ -45,7 +45,7 @@ function showSeats({ seats, mover }) {
       const label = say("gems", subjectOf(seat), seat.laid.length, cave.cards_to_win);
       const attributes = { "data-chair": seat.chair, "aria-label": label };
       const button = html("button", attributes, face(seat), ...sockets);
-      return onTap(button, takeOver, { patientMs: MOMENT_MS });
+      return onTap(button, takeOver, { patientMs: MOMENT_MS, aimed: true });
     }),
   );
   for (const [player, row] of [...byId("seats").children].entries()) {
@@ -54,10 +54,10 @@ function showSeats({ seats, mover }) {
   }
 }
 
-const stepsTaken = ({ choice, trail }) => (choice?.plan ?? trail).length - 1;
+const stepsTaken = ({ choice, trail }) => (choice?.counted ?? trail).length - 1;
 
 function showDie({ phase, roll, seats, mover, result }) {
-  const mayRoll = edgar.on && ["handover", "roll"].includes(phase) && seats[mover].kind === PERSON;
+  const mayRoll = edgar.on && phase === "roll" && seats[mover].kind === PERSON;
   set(byId("die"), {
     "aria-disabled": !mayRoll,
     "aria-label": roll ? say("rolled", roll === "dragon" ? say(roll) : roll) : say("roll"),
@@ -106,29 +106,37 @@ function nextStep({ phase, result, seats, mover, choice }) {
     return { caption: say(result.laid ? "scored" : result.fire ? "noCard" : "cold", name) };
   if (seats[mover].kind !== PERSON) return { caption: say("botPlays", name) };
   if (choice) return nextInMove(round);
-  if (awaitsTakeOver())
-    return { caption: say("handover", name), target: moverSeat(), focus: byId("die") };
+  if (awaitsTakeOver()) return { caption: say("handover", name), ...takingOver() };
   // With the cards open, the hand waits until they have been looked at.
   return { caption: say("roll"), target: byId("die"), hintDelayMs: 1500 };
 }
 
-function nextInMove({ choice, roll, turn, seats }) {
-  const left = roll - stepsTaken(round);
-  const goals = choice.routes.map((route) => route.at(-1));
-  if (!goals.length || (choice.goal && !(left > 0))) return { caption: say("watch") };
-  let caption = say("slide", roll);
-  if (roll === "dragon") caption = say("fly");
-  else if (left < roll)
-    caption = left > 1 ? say("stepsLeft", left) : say(left ? "lastStep" : "letGo");
-  if (choice.goal || left < roll)
-    return { caption, target: markOf(choice.goal ?? choice.steps[0]) };
+const takingOver = () => ({ target: moverSeat().firstElementChild, focus: moverSeat() });
 
-  // The last player's Enter must not make this player's move.
-  if (awaitsTakeOver())
-    return { caption, target: moverSeat(), focus: byId("die"), hintDelayMs: 2500 };
-  // Nothing may give a hidden card away. So the hand points at a goal only while the cards are
-  // open, and the focus, which stays when they close, never depends on them.
-  const [cards, focus] = [openCards(), markOf(goals[0])];
+// What letting go or waiting will do, or why the last gesture did nothing.
+function moveCaption({ choice, roll }) {
+  const { refusal, held, way, steps, counted } = choice;
+  const left = roll - stepsTaken(round);
+  if (refusal) return say(refusal, roll);
+  if (way && held) return say(steps.length ? "letGoOrOn" : "letGo");
+  if (way) return say(steps.length ? "waitOrOn" : "watch");
+  if (held && (roll === "dragon" || !left)) return say("goesBack");
+  if (held) return say(left > 1 ? "stepsLeftHeld" : "lastStepHeld", left);
+  if (counted.length > 1) return say(left > 1 ? "stepsLeft" : "lastStep", left);
+  if (byKeyboard()) return say("arrows");
+  return say(roll === "dragon" ? "fly" : "slide", roll);
+}
+
+function nextInMove({ choice, turn, seats }) {
+  const { goals, steps, counted, way, held } = choice;
+  const caption = moveCaption(round);
+  if (way || held) return { caption };
+  if (counted.length > 1) return { caption, target: markOf(steps[0]), focus: null };
+  // The focus stays on the die that was rolled, until an arrow key takes it to the board.
+  const focus = null;
+  if (awaitsTakeOver()) return { caption, ...takingOver(), focus, hintDelayMs: 2500 };
+  // Nothing may give a hidden card away, so the hand points at a goal only while they are open.
+  const cards = openCards();
   if (!cards.length) return { caption, target: byId("hand"), focus, hintDelayMs: 2500 };
   const wanted = goals.filter((field) => cards.includes(cave.fields.get(field).gem));
   const choices = wanted.length ? wanted : goals;
@@ -137,13 +145,8 @@ function nextInMove({ choice, roll, turn, seats }) {
 }
 
 function rollDie() {
-  if (round.phase === "handover") send({ do: "reveal" }); // the cards stay down on this page
   send({ do: "roll" });
   keepCardsOpen();
 }
 
 onTap(byId("die"), rollDie, { patientMs: MOMENT_MS });
-onTap(byId("again"), () => send({ do: "again" }), { settleMs: 2000, patientMs: 8000 });
-addEventListener("keydown", ({ key, target }) => {
-  if (ARROW_KEYS[key] && awaitsTakeOver() && !target.closest("#marks")) moverSeat().focus();
-});

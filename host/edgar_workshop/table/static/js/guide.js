@@ -1,23 +1,29 @@
 // Show what comes next: a pointing hand, the keyboard's focus, and a line of text.
 
 import { byId, calm, centreOf, wiggle } from "./dom.js";
+import { currentScreen } from "./input.js";
 
 const hint = byId("hint");
 let current = {};
+let focusedOn = null; // the screen on which the focus was last placed
 
-// `target` is the thing to press, and `focus` where the keyboard goes if not there. `owner` is
-// whose turn it is.
+// `target` is the thing to press, and `focus` where the keyboard goes if not there; null leaves it
+// where it is. `owner` is whose turn it is.
 export function guide(next) {
   if (byId("caption").textContent !== next.caption) byId("caption").textContent = next.caption;
-  const changed = next.target !== current.target || next.focus !== current.focus;
+  const changed = next.target !== current.target;
   current = next;
-  if (!changed) return;
-  point(next.hintDelayMs);
-  // Whoever is choosing a seat or a goal keeps the focus.
+  if (changed) point(next.hintDelayMs);
+  placeFocus(next.focus === undefined ? next.target : next.focus);
+}
+
+// Once for each screen. After that the focus is the player's, for as long as its control works.
+function placeFocus(element) {
+  if (!element) return;
   const focused = document.activeElement;
-  const choosing = byId("setup").hidden ? "#marks" : "aside";
-  if (focused.closest(choosing) && focused.getClientRects().length) return;
-  (next.focus ?? next.target)?.focus({ preventScroll: true });
+  const works = focused.getClientRects().length && !focused.matches("body, [aria-disabled=true]");
+  if (focusedOn !== currentScreen() || !works) element.focus({ preventScroll: true });
+  focusedOn = currentScreen();
 }
 
 // The answer to a tap that did nothing: show at once what would.

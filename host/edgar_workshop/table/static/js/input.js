@@ -4,7 +4,7 @@
 // Presses that follow each other quickly on one spot are a run. A run belongs to the screen on
 // which it began. On any other it works only a patient control, once that screen has been seen.
 
-import { centreOf, html } from "./dom.js";
+import { centreOf, html, redraw } from "./dom.js";
 
 const RUN_MS = 1000;
 const RUN_PX = 48;
@@ -24,14 +24,19 @@ let missed = () => {};
 // `tap(point)` returns false if there is nothing to do there. The options:
 //   settleMs  the screen must have been up for this long
 //   patientMs a run from an earlier screen counts when this one has been up for this long
+//   aimed     such a run counts only from a pointer: a key just happens to have the focus there
 //   repeats   each tap of a double tap counts
-//   grab      given a point, returns { move, drop } if a drag may begin there
+//   grab      given a point, returns { begin, move, end } if a drag may begin there;
+//             `end` is told whether the finger let go, or was lost
 export function onTap(element, tap, options = {}) {
   controls.set(element, { element, tap, settleMs: 0, patientMs: Infinity, ...options });
   return element;
 }
 
 export const onMiss = (answer) => (missed = answer);
+
+export const currentScreen = () => screen;
+export const byKeyboard = () => looks.contains("keyboard");
 
 export function enterScreen(name) {
   if (name === screen.name) return;
@@ -61,9 +66,8 @@ function begin({ target, timeStamp: downMs }, at) {
 function tapped(press, point) {
   const { control } = press;
   if (!control || control.element.matches("[aria-disabled=true]")) return false;
-  // A key has not aimed at the goal that happens to have the focus.
-  const aimed = press.at !== KEYBOARD || control.element.matches("button");
-  const waitMs = press.screen === screen ? control.settleMs : aimed ? control.patientMs : Infinity;
+  const patientMs = control.aimed && press.at === KEYBOARD ? Infinity : control.patientMs;
+  const waitMs = press.screen === screen ? control.settleMs : patientMs;
   if (press.downMs - screen.sinceMs < waitMs) return false;
   if (press.doubled && !control.repeats) return true;
   if (control.tap(point) === false) return false;
@@ -82,14 +86,20 @@ function answer({ x, y }, acted) {
 function endDrags(except) {
   for (const press of presses.values()) {
     if (press === except || !press.dragging) continue;
-    press.grip.drop(null);
+    press.grip.end(false);
     Object.assign(press, { grip: null, dragging: false, spent: true });
   }
   looks.toggle("dragging", Boolean(except?.dragging));
 }
 
+function useKeyboard(used) {
+  if (used === byKeyboard()) return;
+  looks.toggle("keyboard", used);
+  redraw();
+}
+
 function pointerDown(event) {
-  looks.remove("keyboard");
+  useKeyboard(false);
   if (event.button !== 0) return;
   const press = begin(event, pointOf(event));
   press.grip = press.control?.grab?.(press.at);
@@ -102,6 +112,7 @@ function pointerMove(event) {
   if (!press.dragging && apart(press.at, pointOf(event)) > DRAG_PX) {
     press.dragging = true;
     endDrags(press);
+    press.grip.begin();
   }
   if (press.dragging) press.grip.move(pointOf(event));
 }
@@ -112,7 +123,7 @@ function pointerUp(event) {
   const point = event.type === "pointerup" ? pointOf(event) : null;
   presses.delete(event.pointerId);
   if (press.dragging) {
-    press.grip.drop(point);
+    press.grip.end(Boolean(point));
     looks.remove("dragging");
   } else if (point && !press.spent) {
     const brief = event.timeStamp - press.downMs < RESTING_MS;
@@ -125,7 +136,7 @@ function pointerUp(event) {
 }
 
 function keyDown(event) {
-  looks.add("keyboard");
+  useKeyboard(true);
   if (event.key !== "Enter" && event.key !== " ") return void (recent = []);
   event.preventDefault();
   const [press, point] = [begin(event, KEYBOARD), centreOf(event.target)];

@@ -10,7 +10,7 @@ import { enterScreen, onMiss, onTap } from "./input.js";
 import { connect, send } from "./link.js";
 import { gameGestures } from "./moves.js";
 import { hush, play, showMute } from "./piezo.js";
-import { showSetup } from "./setup.js";
+import { areEnough, showSetup } from "./setup.js";
 import { formerPreferences, tab } from "./storage.js";
 import { caveWord, say, speak } from "./words.js";
 import {
@@ -41,6 +41,7 @@ function open(name) {
 }
 
 const start = () => send({ do: "start" });
+const again = () => (areEnough(state.preferences.seats) ? send({ do: "again" }) : open("setup"));
 
 function join() {
   for (const [name, value] of Object.entries(formerPreferences())) {
@@ -57,13 +58,23 @@ function enterRound() {
   if (VIEWS[panel] === "away") open("game");
 }
 
+// A name that does not fit between the buttons gets a line of its own. A warning takes its place.
+function showName() {
+  const heading = byId("cave-name");
+  document.title = heading.textContent = caveWord(cave.name);
+  heading.hidden = state.unsaved;
+  byId("unsaved").hidden = !state.unsaved;
+  heading.classList.remove("long");
+  const tooWide = heading.scrollWidth > heading.clientWidth;
+  heading.classList.toggle("long", tooWide || cave.name.length > SHORT_NAME);
+}
+
 function show() {
   byId("offline").hidden = !trouble;
   byId("offline").lastElementChild.textContent = trouble && say(trouble);
   if (!state) return;
   const { view, round, preferences } = state;
-  const phase = round?.phase.replace("handover", "roll");
-  const playing = view === "game" ? [state.round_number, round?.turn, phase, edgar.on] : [];
+  const playing = view === "game" ? [state.round_number, round?.turn, round?.phase, edgar.on] : [];
   enterScreen(JSON.stringify([panel, view, ...playing]));
   if (view !== VIEWS[panel]) return hush();
   if (document.body.dataset.view !== view) {
@@ -74,11 +85,10 @@ function show() {
   byId("to-game").hidden = view === "game" || !round;
   byId("to-setup").hidden = byId("switch").hidden = view === "away";
   byId("to-workbench").hidden = panel !== "setup";
-  document.title = byId("cave-name").textContent = caveWord(cave.name);
-  byId("cave-name").classList.toggle("long", cave.name.length > SHORT_NAME);
+  showName();
   showMute(preferences.muted);
 
-  if (round && view !== "away") showSide(round.side);
+  if (view !== "away") showSide((round ?? preferences).side);
   showWorkbench(state.workbench);
   showGame(view === "game" ? round : null);
   if (view !== "away") return;
@@ -115,6 +125,7 @@ const gestures = () => ({ game: gameGestures, workbench: benchGestures })[panel]
 onTap(byId("play"), (point) => gestures()?.tap(point) ?? false, {
   repeats: true,
   patientMs: 2000,
+  aimed: true,
   grab: (point) => gestures()?.grab(point),
 });
 for (const name of ["game", "setup", "workbench"]) onTap(byId(`to-${name}`), () => open(name));
@@ -122,6 +133,8 @@ onTap(byId("switch"), () => send({ do: "switch", on: !edgar.on }));
 onTap(byId("start"), () => (underWay() ? open("confirm") : start()));
 onTap(byId("play-on"), () => open("game"));
 onTap(byId("end-round"), start, { settleMs: 600 });
+onTap(byId("again"), again, { settleMs: 2000, patientMs: 8000 });
 onMiss(nudge);
 onRedraw(show);
+addEventListener("resize", show);
 document.addEventListener("visibilitychange", () => panel && open(panel));

@@ -13,6 +13,8 @@ const sideButtons = [...byId("sides").children];
 const chairButtons = Array.from({ length: 4 }, () => html("button"));
 byId("chairs").append(...chairButtons);
 
+export const areEnough = (seats) => seats.filter(Boolean).length >= 2;
+
 export function showSetup({ side, seats }, { confirming, underWay, setAside }) {
   showSide(side);
   showFigure({ at_mm: [...cave.fields.get("start").at_mm, 0], on: false, flame: 0 });
@@ -23,7 +25,7 @@ export function showSetup({ side, seats }, { confirming, underWay, setAside }) {
       html("span", {}, nameOf({ chair, kind })),
     ]);
   }
-  const enough = seats.filter(Boolean).length >= 2;
+  const enough = areEnough(seats);
   set(byId("start"), { "aria-disabled": !enough });
   const lead = (phrase, target) => guide({ caption: say(phrase), target, hintDelayMs: 1500 });
   // A child who strayed here follows the hand, which must not end everyone's game.

@@ -2,7 +2,7 @@
 
 import { cave, drawn, pointerMm } from "./board.js";
 import { byId, fill, redraw, set, svg } from "./dom.js";
-import { canGrab, dragFrom, edgar } from "./figure.js";
+import { canGrab, edgar } from "./figure.js";
 import { guide } from "./guide.js";
 import { onTap } from "./input.js";
 import { send } from "./link.js";
@@ -22,11 +22,17 @@ export const placement = () => lastPlacement;
 
 export const benchGestures = {
   tap(point) {
-    if (!canGrab(point)) dragFrom().drop(point);
+    send({ do: "tap", at_mm: pointerMm(point) });
     return true;
   },
-  grab: (point) =>
-    dragFrom(pointerMm(point).map((mm, axis) => (canGrab(point) ? edgar.at_mm[axis] - mm : 0))),
+  // He moves at once, and keeps his offset from the finger that took him.
+  grab(grip) {
+    const onEdgar = canGrab(grip);
+    const offsetMm = pointerMm(grip).map((mm, axis) => (onEdgar ? edgar.at_mm[axis] - mm : 0));
+    const move = (point) =>
+      send({ do: "drag", at_mm: pointerMm(point).map((mm, axis) => mm + offsetMm[axis]) });
+    return { begin() {}, move, end() {} };
+  },
 };
 
 function seeThrough(on) {
@@ -34,14 +40,12 @@ function seeThrough(on) {
   seeingThrough = on;
 }
 
-// A new round has other plates, which nobody has asked to see.
 export function resetWorkbench() {
   seeThrough(false);
   clearPlot();
 }
 
-// `state` is undefined in the other views. They switch the x-ray off, so that a child who finds the
-// wrench later sees no magnets.
+// `state` is undefined in the other views, which switch the x-ray off.
 export function showWorkbench(state) {
   bench = state;
   if (!bench) resetWorkbench();
@@ -91,5 +95,5 @@ addEventListener("keydown", (event) => {
   if (!bench || !ARROW_KEYS[event.key]) return;
   const stepMm = event.shiftKey ? STRIDE_MM : NUDGE_MM;
   const at_mm = drawn(ARROW_KEYS[event.key]).map((way, axis) => edgar.at_mm[axis] + way * stepMm);
-  send({ do: "drop", at_mm });
+  send({ do: "tap", at_mm });
 });
