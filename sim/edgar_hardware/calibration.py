@@ -47,7 +47,7 @@ class Calibration:
         problem_before = learner.problem
         news = learner.feed(counts)
         if news == Lesson.LEARNED:
-            return {key: learner.settings[schema.KEYS.index(key)] for key in DETECTOR_KEYS}
+            return dict(zip(DETECTOR_KEYS, learner.learned_counts, strict=True))
         if news == Lesson.REFUSED:
             raise Refusal(self._why_refused(learner.problem, self.trip), learner.problem)
         if learner.problem != problem_before:

@@ -282,3 +282,23 @@ def test_while_injecting_he_logs_each_change_of_his_outputs(dragon):
     assert logged["flame_duty"] == pytest.approx(duties, abs=1)
     assert [duty > 0 for duty in logged["sound_duty"]] == [True, False] * 2
     assert logged["sound_hz"] == [3400, 3600, 3800, 4000, 4200, 4500, 4000, 3500]
+
+
+def test_set_overrides_a_volume_that_the_button_could_not_store(dragon):
+    switch_on(dragon).battery(1.9)
+    dragon.press(100)
+    dragon.battery(3)
+    dragon.wait(2000)
+    client_of(dragon).ask("set volume=80")
+    client_of(dragon).ask("sound")
+    assert int(status(dragon)["sound_duty"]) == pytest.approx(0.326 * 65535, rel=0.01)
+
+
+def test_neither_the_button_nor_a_stored_setting_ends_an_injection(dragon):
+    switch_on(dragon)
+    target_of(dragon).set_button(True)
+    dragon.wait(100)
+    client_of(dragon).ask("inject voice=1")
+    dragon.wait(100)
+    client_of(dragon).ask("set volume=50")
+    assert [status(dragon)[key] for key in ("state", "source")] == ["parked", "host"]

@@ -339,3 +339,17 @@ def test_a_lesson_that_begins_on_a_magnet_ends_the_fire():
     dragon = switch_on(Dragon(), NORTH)
     dragon.press(3100)
     assert (dragon.fire, len(dragon.times_ms("magnet_lost"))) == (False, 1)
+
+
+@pytest.mark.parametrize("by_button", [False, True])
+def test_a_new_volume_does_not_disturb_a_lesson_and_is_kept(by_button):
+    dragon = started(settings={"learn": int(not by_button)})
+    dragon.wait(500)
+    if by_button:
+        dragon.press(3100)
+    dragon.wait(1400)
+    dragon.slide("D5")
+    client_of(dragon).store({"volume": 33})
+    dragon.slide("start")
+    dragon.wait(1400)
+    assert (len(dragon.times_ms("learned")), stored(dragon)["volume"]) == (1, 33)

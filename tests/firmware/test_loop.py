@@ -85,3 +85,15 @@ def test_a_pwm_on_a_slice_that_is_taken_is_refused(tmp_path):
     dragon.switch_on()
     with pytest.raises(FirmwareCrash, match="GP17 shares a PWM slice with GP16"):
         dragon.wait(500)
+
+
+def test_a_flame_that_is_late_still_burns_its_shortest_time(tmp_path):
+    stall = wrapped(
+        "drivers.Piezo.set", "self, hz, duty", "time.sleep_ms(500 if hz == 3400 else 0)"
+    )
+    dragon = switch_on(
+        Dragon(firmware=fork(tmp_path / "fork", stall), allow=["deadline"]), QUIET, 400
+    )
+    dragon.feed([NORTH] * 40 + [QUIET] * 1000)
+    (on_ms,), (off_ms,) = dragon.times_ms("flame_on"), dragon.times_ms("flame_off")
+    assert (on_ms, off_ms - on_ms) == (pytest.approx(700, abs=5), pytest.approx(170, abs=10))

@@ -97,7 +97,7 @@ def taught_by(trip, build, variant, seed):
     ].tolist():
         news = lesson.feed(counts)
         if news == Lesson.LEARNED:
-            return {key: lesson.settings[schema.KEYS.index(key)] for key in DETECTOR_KEYS}
+            return dict(zip(DETECTOR_KEYS, lesson.learned_counts, strict=True))
         if news == Lesson.REFUSED and trip is honest_trip:
             break
     raise Refusal("he groans, or still waits", lesson.problem)

@@ -72,8 +72,9 @@ class App:
             raise sampler.error
         may_stall = host_is_waiting or len(sampler.readings) > _LATE_FROM_READINGS
         self._take_readings(sampler.readings)
-        while self.board.sound.refill() and may_stall:
-            pass  # a clip is read a little ahead in each turn, and far ahead before a slow one
+        has_read_ahead = self.board.sound.refill()  # a little of a clip in each turn,
+        while has_read_ahead and may_stall:  # and all that fits before a slow one
+            has_read_ahead = self.board.sound.refill()
         if host_is_waiting:
             self._serve_host()
         chores_due_ms = _CHORES_AT_LEAST_EVERY_MS if sampler.readings else _CHORES_EVERY_MS
@@ -88,8 +89,8 @@ class App:
             second = control.sampler.read_again()
             if control.dragon.is_disturbed_by(second):
                 control.enter(control.usual_mode())
-                control.sampler.readings.append(first)
-                control.sampler.readings.append(second)
+                control.sampler.readings.appendleft(second)  # the timer may have added one by now
+                control.sampler.readings.appendleft(first)
 
     def _take_readings(self, readings: "deque[int]") -> None:
         control = self.control

@@ -83,7 +83,7 @@ class Board:
 
     def is_wired_as(self, settings: list[int]) -> bool:
         """Otherwise these settings need other drivers."""
-        return _wiring_of(settings) == _wiring_of(self._wiring)
+        return wiring_of(settings) == wiring_of(self._wiring)
 
     def rewire(self, settings: list[int]) -> None:
         self.outputs_low()
@@ -210,5 +210,5 @@ def ms_since(ticks_ms: int) -> int:
     return time.ticks_diff(time.ticks_ms(), ticks_ms)
 
 
-def _wiring_of(settings: list[int]) -> list[int]:
+def wiring_of(settings: list[int]) -> list[int]:
     return [settings[schema.VOICE], settings[schema.LOW_RIPPLE]] + settings[schema.FIRST_PIN :]

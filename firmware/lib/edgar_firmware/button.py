@@ -17,8 +17,10 @@ class Button:
         self._was_held = False
 
     def poll(self) -> None:
-        is_down = self._control.board.is_button_down() and self._control.mode != PARKED
-        if self._down_since_ms is None:
+        is_down = self._control.board.is_button_down()
+        if self._control.mode == PARKED:
+            self._down_since_ms = None
+        elif self._down_since_ms is None:
             if is_down:
                 self._down_since_ms = now_ms()
                 self._was_held = False

@@ -13,6 +13,7 @@ LEARNING = "learning"
 ASLEEP = "asleep"
 PARKED = "parked"  # before the start, or held by a test: no readings, and the outputs low
 _WITHOUT_READINGS = (ASLEEP, PARKED)
+_LESSON_SETTINGS = schema.COUNTS + (schema.LEARN, schema.VARIANT)
 
 
 class Control:
@@ -70,6 +71,7 @@ class Control:
         if not self.board.is_wired_as(settings):
             self.board.rewire(settings)
         self._configure(settings)
+        self.board.set_led(False)
 
     def wake(self) -> None:
         if self.mode == ASLEEP:
@@ -85,13 +87,16 @@ class Control:
             self.board.set_clock_for_supply()
 
     def apply(self, settings: list[int]) -> None:
-        """Use these settings from now on. Other pins mean other drivers, and so a new start."""
+        """Use these settings from now on. A lesson goes on, unless they concern it."""
         self.wake()
-        if self.board.is_wired_as(settings):
-            self._configure(settings)
-        else:
+        if not self.board.is_wired_as(settings):  # other drivers, and so a new start
             self.park(settings)
-        self.enter(self.usual_mode())
+            self.enter(self.usual_mode())
+            return
+        before = self.settings
+        self._configure(settings)
+        if any(settings[index] != before[index] for index in _LESSON_SETTINGS):
+            self.enter(self.usual_mode())
 
     def try_to_store(self, settings: list[int]) -> bool:
         """For the button and the lesson, which can tell of a failure only by a warning."""
@@ -123,13 +128,18 @@ class Control:
             self.log(events.LEARN_FAILED)
             self.dragon.voice.play_whole(voice.GROAN)
         elif news == lesson.LEARNED:
-            self._keep(lesson.settings)
+            self._keep(lesson.learned_counts)
 
-    def _keep(self, settings: list[int]) -> None:
+    def _keep(self, learned_counts: tuple[int, int, int]) -> None:
+        settings = list(self.settings)
+        for index, counts in zip(schema.COUNTS, learned_counts):
+            settings[index] = counts
+        settings[schema.LEARN] = 0
         if self.try_to_store(settings):
             self.log(events.LEARNED)
             self.dragon.voice.play_whole(voice.CHEER)
-            self.apply(settings)
+            self._configure(settings)
+            self.enter(PLAYING)
         else:
             self.log(events.LEARN_FAILED)
 

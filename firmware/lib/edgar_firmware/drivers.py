@@ -128,6 +128,7 @@ class HallSensor:
 
 class Led:
     def __init__(self, settings: list[int], pin: int = schema.FLAME_PIN) -> None:
+        """`pin` is the setting that holds the GPIO's number."""
         self._pwm = Pwm(settings[pin], _FLAME_HZ)
 
     def set(self, duty: int) -> None:

@@ -56,7 +56,9 @@ class Sampler:
         """For sleep, when the timer stands. Polls keep to a grid, so their own time is no delay."""
         self._board.sensor.power_down()
         began_ms = now_ms()
-        nap_ms = -(ms_since(self._first_poll_ms) + SENSOR_SETTLE_MS) % _POLL_ASLEEP_MS
+        # The sensor needs a moment after the nap, so the nap ends that much before the poll.
+        past_grid_ms = (ms_since(self._first_poll_ms) + SENSOR_SETTLE_MS) % _POLL_ASLEEP_MS
+        nap_ms = _POLL_ASLEEP_MS - past_grid_ms if past_grid_ms else 0
         while may_nap and (left_ms := nap_ms - ms_since(began_ms)) > 0:  # a nap can end early
             self._board.lightsleep(left_ms)
         self._board.sensor.power_up()

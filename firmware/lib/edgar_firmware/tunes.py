@@ -1,4 +1,8 @@
-"""Each sound as beeps: the pitch of each note in Hz. A piezo is loud only from 3 to 5 kHz."""
+"""Each sound as beeps: the pitch of each note in Hz. A piezo is loud only from 3 to 5 kHz.
+
+A sound that has neither a tune nor a clip is silent; "snore" is only a clip. Stored clips bear
+these names too, so a name must not change.
+"""
 
 NOTE_MS = 24
 

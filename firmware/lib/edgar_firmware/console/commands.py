@@ -1,7 +1,7 @@
 """Answer each request with one line. Nothing is sent unrequested."""
 
 from edgar_firmware import BUILD, const, events
-from edgar_firmware.board import now_ms
+from edgar_firmware.board import now_ms, wiring_of
 from edgar_firmware.config import schema
 from edgar_firmware.console import LINE_BYTES, PROTOCOL
 from edgar_firmware.console.assignments import (
@@ -134,14 +134,14 @@ class Console:
         return self.get()
 
     def _save(self, settings: list[int]) -> None:
-        if settings == self._store.values and not self._store.is_damaged():
-            return
-        try:
-            self._store.save(settings)
-        except OSError:
-            raise Refusal("storage")
-        if self._hooks and not self._control.board.is_wired_as(settings):
-            self._hooks.release()  # they have wrapped the old drivers
+        needs_other_drivers = wiring_of(settings) != wiring_of(self._store.values)
+        if settings != self._store.values or self._store.is_damaged():
+            try:
+                self._store.save(settings)
+            except OSError:
+                raise Refusal("storage")
+        if self._hooks and needs_other_drivers:
+            self._hooks.release()  # they have wrapped the old ones
         if not self._is_injecting():
             self._control.apply(settings)
 

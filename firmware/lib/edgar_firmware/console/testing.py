@@ -1,6 +1,6 @@
 """All that only tests and diagnostics use. It is loaded by the first such command.
 
-The rest of the firmware knows nothing of it: it wraps the drivers, and swaps sampler and store.
+Play knows nothing of it: it wraps the drivers, and swaps sampler and store.
 """
 
 import gc

@@ -31,13 +31,14 @@ class Lesson:
     def __init__(self, settings: list[int], is_aimed: bool = False) -> None:
         variant = settings[schema.VARIANT]
         self.rule = rule.RULES[variant if variant < len(rule.RULES) else 0]
-        self.settings = list(settings)  # with what it has learned, after LEARNED
+        self.learned_counts = (0, 0, 0)  # zero, on and off, after LEARNED
         self.problem = rule.NO_ZERO  # why the last trip did not count
         self.rests = Rests(self.rule)
-        self.trip: Trip | None = None
+        self.trip: Trip | None = None  # under way, from the first rest
         self.judged: Trip | None = None  # the last that came to its end
-        self._rival: Trip | None = None
+        self._rival: Trip | None = None  # under way, from a later rest at another level
         self._is_aimed = is_aimed
+        self._taught_on = 0 if settings[schema.LEARN] else settings[schema.ON_COUNTS]
         self._unconfirmed_on = 0
         self._shows_magnet = False
         self._ask_in_ms = _FIRST_ASK_MS
@@ -108,10 +109,16 @@ class Lesson:
             self.trip = self._new_trip()
             self._rival = None
             return self.NEEDS_SLIDE
-        rival = self._rival
-        if not rival or rival.has_wrong_zero or not (rival.is_on_magnet or rival.is_zero(level)):
+        if not self._rival_explains(level):
             self._rival = self._new_trip()
         return 0
+
+    def _rival_explains(self, level: int) -> bool:
+        """Whether this is a rest at the rival's own zero, or a pause on its magnet."""
+        rival = self._rival
+        if not rival or rival.has_wrong_zero:
+            return False
+        return rival.is_zero(level) or rival.is_on_magnet
 
     def _new_trip(self) -> Trip:
         return Trip(self.rule, self.rests.level, self.rests.noise_x16)
@@ -145,15 +152,11 @@ class Lesson:
             self._unconfirmed_on = on
             self.problem = rule.UNCONFIRMED
             return self.NEEDS_SLIDE
-        self.settings[schema.ZERO_COUNTS] = trip.zero
-        self.settings[schema.ON_COUNTS] = on
-        self.settings[schema.OFF_COUNTS] = off
-        self.settings[schema.LEARN] = 0
+        self.learned_counts = (trip.zero, on, off)
         return self.LEARNED
 
     def _needs_second_trip(self, on: int) -> bool:
         """Thresholds higher by half may come from a coin, or from new magnets."""
-        is_taught = not self.settings[schema.LEARN]
-        is_raised = 2 * on >= 3 * self.settings[schema.ON_COUNTS]
+        is_raised = 0 < 3 * self._taught_on <= 2 * on
         agrees_with_last = 4 * abs(on - self._unconfirmed_on) <= on
-        return is_taught and is_raised and not agrees_with_last
+        return is_raised and not agrees_with_last

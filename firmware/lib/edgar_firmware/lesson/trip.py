@@ -40,7 +40,8 @@ class Rests:
         if self._readings * SAMPLE_MS < REST_MS:
             return False
         self.level = (self._sum + self._readings // 2) // self._readings
-        self.noise_x16 = 1600 * self._jumps // (113 * self._readings)  # a jump is 1.13 rms
+        jump_x16 = 16 * self._jumps // self._readings
+        self.noise_x16 = jump_x16 * 100 // 113  # noise jumps by 1.13 times its rms, on average
         self._restart()
         return True
 
@@ -109,5 +110,6 @@ class Trip:
         if not self._rule.may_be_zero(self.zero + self.peak * 5 // 6):  # a peak may hold a lobe
             return max(lobes) if lobes else 0
         # Peak and zero could change places, so both rests may have been on a magnet. Only a
-        # small lobe on each side shows which is which.
-        return max(lobes) if len(lobes) == 2 and 6 * max(lobes) < peak else 0
+        # lobe of the usual size on each side shows which is which.
+        likely_lobes = [lobe for lobe in lobes if peak // 25 < lobe < peak // 6]
+        return max(likely_lobes) if len(likely_lobes) == 2 else 0

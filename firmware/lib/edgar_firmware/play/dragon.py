@@ -18,9 +18,9 @@ _TEST_FLAME_MS = const(1000)
 _REMIND_EVERY_MS = const(30_000)
 _RELIGHT_AFTER_MS = const(8)  # after waking: time to notice that the magnet has gone
 _QUIET_CHECK_MS = const(24)
-# With more readings waiting, jobs are put off. Otherwise a slow driver, called by one job after
-# another, would keep the main loop from ever catching up.
-_MOST_WAITING_FOR_JOBS = const(16)
+# With more readings waiting the loop is late, and jobs are put off. Otherwise a slow driver, called
+# by one job after another, would keep it from ever catching up.
+_MOST_WAITING = const(16)
 
 
 class Dragon:
@@ -37,7 +37,7 @@ class Dragon:
         self._battery_job = scheduler.add(self._check_battery)
         self._remind_job = scheduler.add(self._remind)
         self._snore_job = scheduler.add(self._snore)
-        self._sleep_job = scheduler.add(self._get_sleepy)
+        self._sleep_job = scheduler.add(self._sleep_when_silent)
         self.counts = 0  # the last reading
         self.is_sleepy = False
         self._is_learning = False
@@ -53,6 +53,8 @@ class Dragon:
         self._moved_counts = settings[schema.OFF_COUNTS]
         self._idle_ms = settings[schema.IDLE_S] * 1000
         self._store_is_damaged = store_is_damaged
+        self.stay_awake()
+        self._show_warning_led()
 
     def take(self, counts: int, waiting: int) -> None:
         """Live through one reading. `waiting` is the length of the queue that it came from."""
@@ -60,13 +62,14 @@ class Dragon:
         scheduler = self._scheduler
         scheduler.now_ms += SAMPLE_MS
         if event := self.detector.feed(counts):
-            self._react(event)
-        if scheduler.now_ms >= scheduler.next_due_ms and waiting <= _MOST_WAITING_FOR_JOBS:
+            self._react(event, waiting)
+        if scheduler.now_ms >= scheduler.next_due_ms and waiting <= _MOST_WAITING:
             scheduler.run_due_jobs()
 
-    def _react(self, event: int) -> None:
+    def _react(self, event: int, waiting: int) -> None:
         if event == events.MAGNET_FOUND:
-            self.begin_fire()
+            late_ms = waiting * SAMPLE_MS if waiting > _MOST_WAITING else 0
+            self.begin_fire(late_ms)
         elif event == events.MAGNET_LOST:
             self.end_fire()
         else:
@@ -75,8 +78,9 @@ class Dragon:
                 self._warn(voice.SENSOR_WARNING)
         self._log(event)
 
-    def begin_fire(self) -> None:
-        self.flame.ignite()
+    def begin_fire(self, late_ms: int = 0) -> None:
+        """For a magnet, in play or in a lesson."""
+        self.flame.ignite(late_ms)
         self._board.set_test_point(self.detector.pole != 0)
         self.voice.play(voice.FIRE)
         self._roar_job.run_in(ROAR_AFTER_MS)
@@ -166,7 +170,8 @@ class Dragon:
             self._warn(voice.BATTERY_WARNING)
         if self._store_is_damaged:
             self._warn(voice.STORE_WARNING)
-        self._remind_job.run_in(_REMIND_EVERY_MS)
+        if self._battery.has_warned:  # cells that have rested will sink again
+            self._remind_job.run_in(_REMIND_EVERY_MS)
 
     def _show_warning_led(self) -> None:
         has_fault = self.detector.health.faulty or self._store_is_damaged
@@ -181,9 +186,9 @@ class Dragon:
 
     def _snore(self) -> None:
         self.voice.play(voice.SNORE)  # a reminder to switch off
-        self._get_sleepy()
+        self._sleep_when_silent()
 
-    def _get_sleepy(self) -> None:
+    def _sleep_when_silent(self) -> None:
         if self.voice.signal:
             self._sleep_job.run_in(_QUIET_CHECK_MS)
         else:

@@ -30,11 +30,11 @@ class Flame:
         self._brightness_percent = percent
         self._full_duty = self._duty(_FULL_LEVEL)
 
-    def ignite(self) -> None:
-        """Burn until `release`."""
+    def ignite(self, late_ms: int = 0) -> None:
+        """Burn until `release`. The time that a late loop is about to catch up does not count."""
         self._board.light.set(self._full_duty)  # first, since a child is waiting for it
         self.is_lit = True
-        self._age_ms = _SHORTEST_FLICKER_MS
+        self._age_ms = _SHORTEST_FLICKER_MS - late_ms
         self._flicker_job.run_in(_SHORTEST_FLICKER_MS)
         self._out_job.cancel()
 
