@@ -17,7 +17,7 @@ from edgar_sim.cave.file import load_cave
 from edgar_sim.cave.layout import ON_CENTRE_MM, ROUNDING_MM
 from edgar_sim.harness.audio import RATE_HZ
 from edgar_sim.harness.capabilities import MODEL, Capability
-from edgar_sim.harness.findings import Rules, RunWarning, Timing, raise_as_python_warning
+from edgar_sim.harness.findings import RunWarning, Timing, raise_as_python_warning
 from edgar_sim.harness.outputs import PinChange
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.serial import Serial
@@ -275,7 +275,8 @@ def replay(
     rate_hz: float | None = None,
 ) -> list[Event]:
     """The events that the firmware gives for a log. The options are those of `edgar replay`."""
-    played = Replay(load_trace(Path(trace), _chosen(firmware), time, signal, rate_hz))
+    loaded = load_trace(Path(trace), _chosen(firmware), time, signal, rate_hz)
+    played = Replay(loaded)
     events = list(played.events())
-    raise_as_python_warning(played.probe.warnings, Rules())
+    raise_as_python_warning(played.probe.warnings, loaded.conditions.rules)
     return events

@@ -25,7 +25,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]
 # These wait for a person or a board. Their own tests run them; here their options are checked.
 ONLY_PARSED = {"flash", "emulate", "calibrate", "monitor", "play"}
 ONLY_PARSED |= count({"margin", "body", "pack"}, set())  # these take long, and have tests too
-TESTED_APART = {"forking.md"}
+TESTED_APART = {"forking.md", "own-dragon.md"}
 MISFIRE = "t_ms,adc\n0,2048\n100,3300\n200,2048\n400,2048\n"
 
 

@@ -11,6 +11,7 @@ from edgar_firmware.config.schema import HIGHEST_PIN
 from edgar_host.cli.options import EXIT_CHECK_FAILED, AsJson, CaveFile, FirmwareFolder, Seed
 
 _MOST_GAMES = 100_000
+_USUAL_COUNTS = {"model": 100, "chip": 1}
 
 
 def command(
@@ -25,8 +26,11 @@ def command(
         ),
     ] = "memory",
     count: Annotated[
-        int, typer.Option(min=1, max=_MOST_GAMES, metavar="N", help="How many games.")
-    ] = 100,
+        int | None,
+        typer.Option(
+            min=1, max=_MOST_GAMES, metavar="N", help="How many games; else 100, or 1 on chip."
+        ),
+    ] = None,
     side: Annotated[str, typer.Option(metavar="light|dark", help="The board's side.")] = "light",
     breaks: Annotated[
         float,
@@ -36,6 +40,9 @@ def command(
     seed: Seed = 0,
     as_json: AsJson = False,
     firmware_folder: FirmwareFolder = None,
+    target: Annotated[
+        str, typer.Option(metavar="model|chip", help="On chip, a game takes several minutes.")
+    ] = "model",
     flame_pixels: Annotated[
         int | None,
         typer.Option(
@@ -54,13 +61,15 @@ def command(
     from edgar_workshop.game.whole_game import play_game
 
     seats, side = seat_bots(bots.split(","), players), match_name("side", side, SIDES)
+    target = match_name("target", target, _USUAL_COUNTS)
+    count = count or _USUAL_COUNTS[target]
     series = setups(load_playable_cave(cave_file), side, seats, count, seed)
     firmware = load_firmware(firmware_folder) if firmware_folder else None
     series = [
-        replace(setup, breaks=breaks, firmware=firmware, flame_pixels=flame_pixels)
+        replace(setup, breaks=breaks, firmware=firmware, flame_pixels=flame_pixels, target=target)
         for setup in series
     ]
-    summary = Summary(side, seats)
+    summary = Summary(side, seats, target)
     for result in with_progress(in_parallel(play_game, series), count, "Playing"):
         summary.add(result)
         if as_json:

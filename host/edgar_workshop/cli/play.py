@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from edgar_hardware.errors import InputError
-from edgar_host.cli.options import CaveFile
+from edgar_host.cli.options import CaveFile, FirmwareFolder
 
 _USUAL_PORT = 8642
 
@@ -21,6 +21,7 @@ def command(
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
     cave: CaveFile = None,
+    firmware_folder: FirmwareFolder = None,
     seed: Annotated[
         int | None,
         typer.Option(
@@ -46,15 +47,20 @@ def command(
     ] = None,
 ) -> None:
     """Play in a browser, with the firmware deciding every fire. An unfinished round goes on."""
+    from edgar_hardware.firmware import load_firmware
     from edgar_sim.cave.file import load_playable_cave
     from edgar_workshop.art.gems import colour_warnings
     from edgar_workshop.table.address import LOOPBACK, lan_host, listen, new_secret, parse_host
+    from edgar_workshop.table.figure import FIRMWARE, try_out
     from edgar_workshop.table.room import Room
     from edgar_workshop.table.server import keep_time, serving
     from edgar_workshop.table.store import Store, saved_round_path
 
     if lan and host is not None:
         raise InputError("--lan and --host both choose the address; give only one of them")
+    if firmware_folder:
+        FIRMWARE.set(firmware := load_firmware(firmware_folder))
+        try_out(firmware)
     room = Room(load_playable_cave(cave), seed)
     secret = new_secret() if lan or host is not None else None
     ip = lan_host() if lan else LOOPBACK if host is None else parse_host(host)

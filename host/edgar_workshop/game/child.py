@@ -15,10 +15,12 @@ _SPEED_SCATTER = 0.6  # of its logarithm
 _GLIMPSE_MS = 5
 
 
-def plan_motion(board: Cave, roll: Roll, move: Move, rng: Random) -> Motion:
+def plan_motion(
+    board: Cave, roll: Roll, move: Move, rng: Random, aim_mm: float = envelope.OFFSET_MM
+) -> Motion:
     points_mm = []
     for name in move[1:]:
-        (x, y), (dx, dy) = board.fields[name].at_mm, envelope.draw_offset_mm(rng)
+        (x, y), (dx, dy) = board.fields[name].at_mm, envelope.draw_offset_mm(rng, aim_mm)
         points_mm.append((x + dx, y + dy))
     if roll == DRAGON:
         return Motion(tuple(points_mm))

@@ -38,7 +38,8 @@ def setups(cave: Cave, side: str, bots: Sequence[str], count: int, seed: int) ->
 
 
 class Summary:
-    def __init__(self, side: str, bots: Sequence[str]) -> None:
+    def __init__(self, side: str, bots: Sequence[str], target: str = "model") -> None:
+        self._method = "modelled" if target == "model" else "emulated"
         self._side = side
         self._bots = bots
         self.lengths: list[int] = []  # in turns
@@ -77,7 +78,7 @@ class Summary:
         games = f"{self.games:,} game{'s' * (self.games != 1)}"
         return "\n".join(
             [
-                f"{games} on the {self._side} side, {sum(lengths):,} moves (modelled)",
+                f"{games} on the {self._side} side, {sum(lengths):,} moves ({self._method})",
                 f"Turns a game: mean {statistics.mean(lengths):.1f}, "
                 f"median {statistics.median(lengths):g}, from {min(lengths)} to {max(lengths)}",
                 "",

@@ -1,19 +1,26 @@
 """Bots play a whole game. The firmware decides each fire, which is checked against the plates."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from random import Random
 
-from edgar_hardware.firmware import Firmware
+from edgar_hardware.firmware import Firmware, load_firmware
+from edgar_hardware.variants import variant_of
+from edgar_host.testing.targets.kinds import choose_target
 from edgar_sim.cave.layout import START, Arrangement, Cave
-from edgar_sim.harness.findings import FAULTS, RunWarning
+from edgar_sim.harness.findings import RunWarning
+from edgar_sim.harness.flames import OFF_CENTRE_MM
 from edgar_sim.harness.scene import Scene
-from edgar_sim.physics.envelope import draw_build
-from edgar_sim.trials.judge import expected_along
+from edgar_sim.harness.target import Conditions
+from edgar_sim.physics.build import POLARITIES, Build
+from edgar_sim.physics.envelope import OFFSET_MM, draw_build, part_tolerances
+from edgar_sim.scenario.setup import as_built
+from edgar_sim.trials.judge import expected_along, wrong_flames
 from edgar_sim.trials.motion import REST_MS, Motion, Observation, carry_out, switched_on
 from edgar_workshop.game.bots import Bot, make_bot
 from edgar_workshop.game.child import plan_motion, watch
 from edgar_workshop.game.rules import Game, Turn
+from edgar_workshop.game.sightings import Sighting
 
 TURN_CAP = 1000
 
@@ -33,6 +40,7 @@ class Setup:
     breaks: float = 0  # the share of turns before which Edgar falls asleep
     firmware: Firmware | None = None  # None is the installed one
     flame_pixels: int | None = None
+    target: str = "model"
 
 
 @dataclass(frozen=True)
@@ -44,10 +52,7 @@ class Result:
     turns: Sequence[Turn]
     disagreements: Sequence[str]  # one for each move on which flame and magnets differ
     warnings: Sequence[RunWarning] = ()
-
-    @property
-    def is_faulty(self) -> bool:
-        return any(kind in FAULTS for kind, _ in self.warnings)
+    is_faulty: bool = False  # one of the warnings fails a run
 
     @property
     def problems(self) -> list[str]:
@@ -76,38 +81,65 @@ def play_game(setup: Setup, bots: Sequence[Bot] | None = None) -> Result:
     disagreements, asleep = [], False
     pauses = Random(setup.seed + 1)  # apart, so that breaks leave cards and rolls as they are
     settings = {"idle_s": _IDLE_S} if setup.breaks else {}
-    with switched_on(
-        magnets_mm,
-        draw_build(rng),
-        cave.fields[START].at_mm,
-        rng.getrandbits(32),
-        settings,
-        firmware=setup.firmware,
-        flame_pixels=setup.flame_pixels,
-    ) as scene:
+    built = as_built(setup.firmware or load_firmware())
+    is_edgar = built.conditions.firmware.is_edgar
+    with (
+        choose_target(setup.target).connect() as connection,
+        switched_on(
+            magnets_mm,
+            _draw_build(built.build, built.conditions, rng),
+            cave.fields[START].at_mm,
+            rng.getrandbits(32),
+            settings,
+            firmware=setup.firmware,
+            flame_pixels=setup.flame_pixels,
+            make_target=connection.make_target,
+        ) as scene,
+    ):
         while game.winner is None and len(game.turns) < TURN_CAP:
             roll = game.roll_die()
             move = bots[game.player].choose(game.view())
             game.check_move(move)
-            motion = plan_motion(game.board, roll, move, rng)
+            motion = plan_motion(
+                game.board, roll, move, rng, OFFSET_MM if is_edgar else OFF_CENTRE_MM
+            )
             if pauses.random() < setup.breaks:
                 scene.wait(1000 * (_IDLE_S + pauses.random()))
-                asleep = True
+                asleep = is_edgar
             seen = carry_out(scene, motion)
             # Some turns in a row without a magnet outlast the short idle time too.
             slept = asleep or bool(setup.breaks and len(seen.times_ms("sleep")))
             if slept:
                 seen, asleep = _landing_after_sleep(scene, asleep)
             game.move(move, seen.fire)
-            proven = watch(game.board, seen)
+            # Other firmware does not promise how long a flame lasts, so only its landings tell.
+            proven = (
+                watch(game.board, seen) if is_edgar else [Sighting(frozenset(move[-1:]), seen.fire)]
+            )
             for bot in bots:
                 bot.see(proven)
             if difference := _difference(cave, burning, move[-1:] if slept else move, seen):
                 disagreements.append(f"turn {len(game.turns)}, {' > '.join(move)}: {difference}")
     warnings = scene.target.probe.warnings
+    is_faulty = any(built.conditions.rules.fails(kind) for kind, _ in warnings)
     return Result(
-        game.side, setup.arrangement, setup.bots, game.winner, game.turns, disagreements, warnings
+        game.side,
+        setup.arrangement,
+        setup.bots,
+        game.winner,
+        game.turns,
+        disagreements,
+        warnings,
+        is_faulty,
     )
+
+
+def _draw_build(nominal: Build, conditions: Conditions, rng: Random) -> Build:
+    """Only thresholds that were chosen for the parts' tolerances are held to them."""
+    variant = variant_of(conditions.all_settings)
+    if conditions.firmware.is_edgar and not variant.needs_calibration:
+        return draw_build(rng, nominal, part_tolerances(variant, conditions.settings))
+    return replace(nominal, polarity=rng.choice(POLARITIES))
 
 
 def _landing_after_sleep(scene: Scene, began_asleep: bool) -> tuple[Observation, bool]:
@@ -123,6 +155,8 @@ def _difference(
     cave: Cave, burning: frozenset[str], move: Sequence[str], seen: Observation
 ) -> str | None:
     expected = expected_along(cave, burning, move)
+    if seen.has_only_flames:
+        return next((error.message for error in wrong_flames(seen, expected)), None)
     due = len(expected.reached_mm), expected.fire
     shown = len(seen.times_ms("magnet_found")), seen.fire
     return (

@@ -70,26 +70,27 @@ def seconds_of(
     for first in range(0, end, RATE_HZ):
         last = min(first + RATE_HZ, end)
         edges_ms = np.linspace(first * 1000 / RATE_HZ, last * 1000 / RATE_HZ, last - first + 1)
-        sound = _tones(tones, first, last) + sum(each.heard(edges_ms) for each in sampled)
+        sound = tones_between(tones, first, last) + sum(each.heard(edges_ms) for each in sampled)
         yield np.clip(sound * _GAIN, -1, 1)
 
 
-def _frame(t_ms: float) -> int:
-    return round(t_ms * RATE_HZ / 1000)
+def _frame(t_ms: float, rate_hz: int = RATE_HZ) -> int:
+    return round(t_ms * rate_hz / 1000)
 
 
-def _tones(tones: Sequence[Tone], first: int, last: int) -> Floats:
+def tones_between(tones: Sequence[Tone], first: int, last: int, rate_hz: int = RATE_HZ) -> Floats:
+    """From the frame `first` up to `last`."""
     sound = np.zeros(last - first)
-    earlier = bisect_left(tones, first * 1000 / RATE_HZ, key=itemgetter(0))
+    earlier = bisect_left(tones, first * 1000 / rate_hz, key=itemgetter(0))
     for index in range(max(earlier - 1, 0), len(tones)):
         t_ms, duty, hz = tones[index]
-        if (began := _frame(t_ms)) >= last:
+        if (began := _frame(t_ms, rate_hz)) >= last:
             break
-        ended = _frame(tones[index + 1][0]) if index + 1 < len(tones) else last
+        ended = _frame(tones[index + 1][0], rate_hz) if index + 1 < len(tones) else last
         start, stop = max(began, first), min(ended, last)
         if start < stop and 0 < hz <= HIGHEST_AUDIBLE_HZ:
             # Each frame is the pin's mean over its span; plain sampling would alias audibly.
-            periods = np.arange(start - began, stop - began + 1) * hz / RATE_HZ
+            periods = np.arange(start - began, stop - began + 1) * hz / rate_hz
             high_periods = np.floor(periods) * duty + np.minimum(periods % 1, duty)
-            sound[start - first : stop - first] = np.diff(high_periods) * RATE_HZ / hz - duty
+            sound[start - first : stop - first] = np.diff(high_periods) * rate_hz / hz - duty
     return sound

@@ -14,10 +14,12 @@ from edgar_sim.harness.probe import Event
 from edgar_sim.harness.spans import Spans
 from edgar_sim.physics.hand import Pose
 
+FASTEST_MM_S = 1000
+OFF_CENTRE_MM = 5
 RIGHT_AFTER_MS = 300  # from a landing
 _LOOKED_AT_FOR_MS = 3000  # after that, a firmware may save its battery
 _OVER_MM = 12  # so near its centre, a magnet must light the flame
-_BESIDE_MM = 28  # so near, it may
+BESIDE_MM = 28  # so near, it may
 _LATE_MS = 50  # a flame that begins so soon after a magnet still belongs to it
 _FLICKER_MS = 80  # a shorter darkness is a flicker, and not the flame's end
 
@@ -31,18 +33,22 @@ class FlameError(NamedTuple):
 
 
 def flame_errors(
-    poses: Sequence[Pose], magnets_mm: Iterable[Point], events: Iterable[Event], lit_before: bool
+    poses: Sequence[Pose],
+    magnets_mm: Iterable[Point],
+    events: Iterable[Event],
+    lit_before: bool,
+    over_mm: float = _OVER_MM,
 ) -> list[FlameError]:
     """From the first pose to the last. The events are those of that time."""
     flames = _flames(events, lit_before, poses[-1].t_ms)
     lit, beside, over = _as_spans(flames), Spans(), Spans()
     errors = []
     for magnet_mm in magnets_mm:
-        over_it = _times_within(_OVER_MM, magnet_mm, poses)
+        over_it = _times_within(over_mm, magnet_mm, poses)
         for from_ms, to_ms in over_it:
             over.add(from_ms, to_ms)
         over_this = _as_spans(over_it)
-        for from_ms, to_ms in _times_within(_BESIDE_MM, magnet_mm, poses):
+        for from_ms, to_ms in _times_within(BESIDE_MM, magnet_mm, poses):
             beside.add(from_ms, to_ms + _LATE_MS)
             is_due = over_this.touches(from_ms, to_ms) and from_ms > poses[0].t_ms
             if is_due and not lit.touches(from_ms, to_ms + _LATE_MS):

@@ -2,7 +2,7 @@
 
 from edgar_sim.harness.probe import Probe
 
-_HARMLESS_BYTES = 255  # a few objects that are made on first use
+HARMLESS_BYTES = 255  # a few objects that are made on first use
 _STEADY_TIMES = 3  # what happens less often may be a first use too
 _LONGEST_GAME_S = 600
 
@@ -24,9 +24,9 @@ class HeapGauge:
         self._growth_bytes += by_bytes
         if self._growth_bytes > self._most_growth_bytes:
             self._most_growth_bytes = self._growth_bytes
-            self._rises += self._growth_bytes > _HARMLESS_BYTES
+            self._rises += self._growth_bytes > HARMLESS_BYTES
         probe.timing = probe.timing._replace(heap_growth_bytes=max(self._growth_bytes, 0))
-        if self._growth_bytes <= _HARMLESS_BYTES or self._rises < self._rises_of_a_leak:
+        if self._growth_bytes <= HARMLESS_BYTES or self._rises < self._rises_of_a_leak:
             self._grown_at_ms = None
             probe.withdraw("heap", "leak")
             return
@@ -45,7 +45,7 @@ class HeapGauge:
             self._garbage_bytes += garbage_bytes
             self._largest_lot_bytes = max(self._largest_lot_bytes, garbage_bytes)
         steady_bytes = self._garbage_bytes - self._largest_lot_bytes
-        if self._lots < _STEADY_TIMES or steady_bytes <= _HARMLESS_BYTES:
+        if self._lots < _STEADY_TIMES or steady_bytes <= HARMLESS_BYTES:
             return
         if steady_bytes * 1000 / self._played_ms * _LONGEST_GAME_S < room_bytes:
             self._probe.withdraw("heap", "garbage")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +26,7 @@ from edgar_hardware.rp2040 import TICKS_PERIOD
 from edgar_hardware.schemas import Schema, schema_of
 from edgar_hardware.settings import DEFAULT_SETTINGS, Settings, check_settings, check_value
 from edgar_hardware.variants import Variant, variant_named, variant_of
+from edgar_sim.cave.file import load_cave
 from edgar_sim.cave.layout import ROTATIONS, SIDES, START, Arrangement, Cave, Point
 from edgar_sim.harness.buses import checked_parts
 from edgar_sim.harness.findings import KINDS, Rules
@@ -98,8 +99,9 @@ class Setup:
     magnets_mm: tuple[Point, ...]
     build: Build
     conditions: Conditions
-    given_keys: frozenset[str]  # beyond those of edgar.toml
-    built_with: Mapping[str, int | None]  # the settings by edgar.toml alone
+    given_keys: frozenset[str] = frozenset()  # by the scenario
+    built_keys: frozenset[str] = frozenset()  # by edgar.toml
+    built_with: Mapping[str, int | None] = field(default_factory=dict)  # its settings
 
     @property
     def burning(self) -> frozenset[str]:
@@ -119,10 +121,20 @@ def parse_setup(cave: Cave, data: dict[str, Any], firmware: Firmware | None = No
     firmware = firmware or load_firmware()
     defaults = _read_build_file(firmware.build_file) if firmware.build_file else {}
     with prefix_errors(firmware.build_file) if defaults else nullcontext():
-        as_built = _parse(cave, defaults, firmware)
+        built = _parse(cave, defaults, firmware)
     given = match_keys(data, (*SETUP_KEYS, "parts"))
-    setup = _parse(cave, _merged(defaults, given), firmware) if given else as_built
-    return replace(setup, given_keys=frozenset(given), built_with=as_built.conditions.settings)
+    setup = _parse(cave, _merged(defaults, given), firmware) if given else built
+    return replace(
+        setup,
+        given_keys=frozenset(given),
+        built_keys=frozenset(defaults),
+        built_with=built.conditions.settings,
+    )
+
+
+def as_built(firmware: Firmware) -> Setup:
+    """By its edgar.toml alone, for a command that has no scenario."""
+    return parse_setup(load_cave(), {}, firmware)
 
 
 def _read_build_file(path: Path) -> dict[str, Any]:
@@ -185,8 +197,6 @@ def _parse(cave: Cave, data: dict[str, Any], firmware: Firmware) -> Setup:
         tuple(magnets_mm),
         _build(table, variant),
         _with_hall_switch(conditions, table.hall_switch),
-        given_keys=frozenset(),
-        built_with={},
     )
 
 

@@ -15,6 +15,10 @@ from edgar_sim.scenario.steps import (
     Step,
 )
 
+NEEDS_CONSOLE = (
+    "a port needs Edgar's console, which only his firmware and its forks have. Test other "
+    "firmware on the target chip, or on a board through the rig, with `--target rig:PORT`"
+)
 _INPUTS_ON_THE_BOARD = ("battery_pin", "usb_pin")
 _SEEN_FROM_OUTSIDE = ("flame_", "sound_", "magnet_")
 
@@ -29,6 +33,8 @@ def check_scenario(profile: Profile, scenario: Scenario) -> None:
 
 
 def check_setup(profile: Profile, setup: Setup) -> None:
+    if profile.input == "injected" and not setup.conditions.firmware.is_edgar:
+        raise UnsupportedError(f"{profile.name}: {NEEDS_CONSOLE}")
     if "ticks_ms" in setup.given_keys:
         profile.require(Capability.SET_CLOCK, "ticks_ms")
     if setup.conditions.board.has_radio:

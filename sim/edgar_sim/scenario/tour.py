@@ -8,7 +8,7 @@ from edgar_sim.harness.target import Conditions
 from edgar_sim.scenario.file import Scenario, parse_scenario
 
 # Whatever edgar.toml says.
-FIRST_ARRANGEMENT = {"side": SIDES[0], "left": None, "turned": [], "rotation": 0, "magnets": None}
+_FIRST_ARRANGEMENT = {"side": SIDES[0], "left": None, "turned": (), "rotation": 0, "magnets": None}
 
 
 def tour(cave: Cave, firmware: Firmware | None = None, own_roar_ms: int = 0) -> Scenario:
@@ -53,7 +53,7 @@ def tour(cave: Cave, firmware: Firmware | None = None, own_roar_ms: int = 0) -> 
         {"switch": "off"},
         {"expect": "dark"},
     ]
-    return parse_scenario("tour", {**FIRST_ARRANGEMENT, "steps": steps}, cave, firmware)
+    return parse_scenario("tour", {**_FIRST_ARRANGEMENT, "steps": steps}, cave, firmware)
 
 
 def _for_any_firmware(
@@ -75,4 +75,4 @@ def _for_any_firmware(
         *({"place": hot, "offset_mm": [4, -3]}, rest, right),
         {"switch": "off"},
     ]
-    return parse_scenario("tour", {**FIRST_ARRANGEMENT, "steps": steps}, cave, firmware)
+    return parse_scenario("tour", {**_FIRST_ARRANGEMENT, "steps": steps}, cave, firmware)

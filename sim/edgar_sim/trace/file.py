@@ -18,6 +18,7 @@ from edgar_hardware.trace import COUNTS, ON_USB, SETTINGS, TIME
 from edgar_sim.harness.target import Conditions
 from edgar_sim.physics.field import Floats
 from edgar_sim.physics.sensor import Counts
+from edgar_sim.scenario.setup import as_built
 from edgar_sim.trace.table import Layout, Log, Table
 
 MS_PER_UNIT = {"us": 0.001, "ms": 1.0, "s": 1000.0}
@@ -61,7 +62,11 @@ def load_trace(
     """`time` and `signal` are COLUMN[:UNIT]. `rate_hz` takes the place of `time`."""
     if rate_hz is not None and (time is not None or not 0.001 <= rate_hz <= 1e9):
         raise InputError("--rate-hz takes the place of --time, and is a number from 0.001 to 1e9")
-    conditions = Conditions(firmware=firmware or load_firmware())
+    conditions = as_built(firmware or load_firmware()).conditions
+    if conditions.hall_switch:
+        raise InputError(
+            "a log holds an analog sensor's readings, and this dragon has a hall_switch"
+        )
     time_choice = Choice("", "ms") if rate_hz else _choice(time or TIME, MS_PER_UNIT)
     text = read_text(path, limits.TRACE_BYTES)
     with prefix_errors(path):
@@ -174,6 +179,11 @@ def _as_recorded(notes: dict[str, int], plain: Conditions) -> Conditions:
     words = note.split()
     with prefix_errors(f"line {line}: {SETTINGS}"):
         changed = parse_assignments((word for word in words if word != ON_USB), plain.schema)
-        return replace(
-            plain, settings=check_settings(changed, schema=plain.schema), usb_power=ON_USB in words
-        )
+        if plain.firmware.is_edgar:
+            changed = check_settings(changed, schema=plain.schema)
+        wired = {
+            key: plain.settings[key]
+            for key in plain.schema.pin_keys
+            if key in plain.changed_settings
+        }
+        return replace(plain, settings=changed | wired, usb_power=ON_USB in words)

@@ -8,7 +8,6 @@ import numpy as np
 from edgar_firmware.play import SAMPLE_MS
 from edgar_hardware.errors import printable
 from edgar_sim.harness.capabilities import MODEL
-from edgar_sim.harness.findings import Rules
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.target import READY_AFTER_MS
 from edgar_sim.model.target import ModelTarget
@@ -27,7 +26,7 @@ class Replay:
 
     def __init__(self, trace: Trace, strict: bool = False) -> None:
         self.probe = Probe()
-        self._rules = Rules(strict=strict)
+        self._rules = replace(trace.conditions.rules, strict=strict)
         self._trace = trace
         self._first_ms = float(trace.times_ms[0])
         self._length_ms = int(np.round(trace.times_ms[-1] - self._first_ms, 3)) + SAMPLE_MS
@@ -38,13 +37,16 @@ class Replay:
     def events(self) -> Iterator[Event]:
         """In the trace's time."""
         trace, probe = self._trace, Probe()
-        probe.shown_offset_ms = self._first_ms - _LEAD_IN_MS
+        is_edgar = trace.conditions.firmware.is_edgar
+        lead_in_ms = _LEAD_IN_MS if is_edgar else trace.conditions.boot_ms
+        probe.shown_offset_ms = self._first_ms - lead_in_ms
         target = ModelTarget(probe, replace(trace.conditions, rules=self._rules))
         target.switch(True)
-        lead_in = np.full(_LEAD_IN_MS, self._zero, np.uint16)
+        lead_in = np.full(lead_in_ms, self._zero, np.uint16)
         target.feed(lead_in[:-SAMPLE_MS])
-        # This restarts the idle timer. It goes past `write`, which would excuse the next second.
-        target.cable.to_dragon.extend(b"/record\r/release\r")
+        if is_edgar:
+            # This restarts the idle timer. It goes past `write`, which excuses the next second.
+            target.cable.to_dragon.extend(b"/record\r/release\r")
         target.feed(lead_in[-SAMPLE_MS:])
         for from_ms in range(0, self._length_ms, _CHUNK_MS):
             probe.events.clear()
@@ -52,12 +54,12 @@ class Replay:
             grid_ms += self._first_ms + 0.0005  # times count to the microsecond
             target.feed(trace.counts[np.searchsorted(trace.times_ms, grid_ms, side="right") - 1])
             for event in probe.timeline():
-                yield Event(round(self._first_ms + event.t_ms - _LEAD_IN_MS, 3), event.event)
+                yield Event(round(self._first_ms + event.t_ms - lead_in_ms, 3), event.event)
         target.finish()
         self.probe.restarts = probe.restarts
         for t_ms, (kind, message) in probe.timed_warnings:
             if kind != "output-dropped":  # a replay shows no output
-                self.probe.warn(self._first_ms + t_ms - _LEAD_IN_MS, kind, message, message)
+                self.probe.warn(self._first_ms + t_ms - lead_in_ms, kind, message, message)
 
     def report(self) -> Report:
         """Without the events. The firmware's warnings are in it once `events` has ended."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from edgar_sim.cave.layout import Cave, Point
 from edgar_sim.cave.playability import PATH_CLEARANCE_MM
+from edgar_sim.harness.flames import BESIDE_MM, FlameError, flame_errors
 from edgar_sim.trials.motion import Observation
 
 
@@ -42,6 +43,9 @@ def expected_along(cave: Cave, burning: Collection[str], path: Sequence[str]) ->
 
 def judge(seen: Observation, expected: Expected) -> Errors:
     """Count errors. Each fire is matched to a magnet, so a miss and an extra do not cancel."""
+    if seen.has_only_flames:
+        kinds = Counter(error.kind for error in wrong_flames(seen, expected))
+        return Errors(kinds["missed"], kinds["extra"], kinds["landing"])
     magnets = list(expected.reached_mm)
     if expected.left_mm and not seen.lit_before:
         magnets.append(expected.left_mm)  # the landing on it was wrong; finding it late is not
@@ -52,6 +56,12 @@ def judge(seen: Observation, expected: Expected) -> Errors:
         extra=len(places) - sum(magnet in fires for magnet in magnets),
         wrong_landings=int(seen.fire != expected.fire),
     )
+
+
+def wrong_flames(seen: Observation, expected: Expected) -> list[FlameError]:
+    """Every magnet on the route is due, however far off centre it is passed."""
+    magnets_mm = {*expected.reached_mm, *filter(None, [expected.left_mm])}
+    return flame_errors(seen.poses, magnets_mm, seen.events, seen.lit_before, over_mm=BESIDE_MM)
 
 
 def _magnet_beside(place: Point, magnets: list[Point]) -> Point | None:

@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from edgar_hardware.firmware import Firmware, load_firmware
+from edgar_hardware.firmware import Firmware
 from edgar_sim.cave.layout import Point
+from edgar_sim.harness.flames import RIGHT_AFTER_MS
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.harness.scene import Scene
-from edgar_sim.harness.target import Conditions
+from edgar_sim.harness.target import Conditions, MakeTarget
 from edgar_sim.model.target import ModelTarget
 from edgar_sim.physics import hand
 from edgar_sim.physics.build import Build
 from edgar_sim.physics.field import Floats
 from edgar_sim.physics.hand import Pose
+from edgar_sim.scenario.setup import as_built
 
 REST_MS = 250  # by then the flame of any field that was only crossed is out
-_GREETING_OVER_MS = 500
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Observation:
     events: Sequence[Event]
     lit_before: bool
     fire: bool  # the flame pin after the rest
+    has_only_flames: bool = False  # the firmware logs no events
 
     def places_mm(self, times_ms: Floats) -> Floats:
         """A row of x, y and lift for each time."""
@@ -56,15 +59,20 @@ def switched_on(
     *,
     firmware: Firmware | None = None,
     flame_pixels: int | None = None,
+    make_target: MakeTarget | None = None,
 ) -> Iterator[Scene]:
-    """A modelled dragon on battery, ready to play. `sources` stand in for the firmware's."""
-    firmware = firmware or load_firmware()
-    conditions = Conditions(settings or {}, firmware=firmware, flame_pixels=flame_pixels)
-    target = ModelTarget(Probe(), conditions, sources=sources)
+    """A dragon ready to play, by default on the model. `sources` stand in for the firmware's."""
+    built = as_built(firmware).conditions if firmware else Conditions()
+    conditions = replace(
+        built,
+        settings={**built.settings, **(settings or {})},
+        flame_pixels=built.flame_pixels if flame_pixels is None else flame_pixels,
+    )
+    target = (make_target or partial(ModelTarget, sources=sources))(Probe(), conditions)
     try:
         scene = Scene(target, magnets_mm, build, at_mm, seed)
         target.switch(True)
-        scene.wait(_GREETING_OVER_MS)
+        scene.wait(conditions.boot_ms)
         yield scene
     finally:
         target.finish()
@@ -80,5 +88,7 @@ def carry_out(scene: Scene, motion: Motion) -> Observation:
     else:
         poses = hand.push(scene.pose, motion.points_mm, motion.speed_mm_s)
         scene.push(motion.points_mm, motion.speed_mm_s)
-    scene.wait(REST_MS)
-    return Observation([*poses, scene.pose], list(probe.events), lit_before, probe.flame_duty > 0)
+    has_only_flames = probe.flame_stands_for_magnets
+    scene.wait(RIGHT_AFTER_MS if has_only_flames else REST_MS)
+    events, fire = list(probe.events), probe.flame_duty > 0
+    return Observation([*poses, scene.pose], events, lit_before, fire, has_only_flames)

@@ -29,7 +29,13 @@ class Passes:
     """Passes over one arrangement. If `harsh`, all are at top speed and at the full offset."""
 
     def __init__(
-        self, cave: Cave, arrangement: Arrangement, offset_mm: float, harsh: bool, rng: Random
+        self,
+        cave: Cave,
+        arrangement: Arrangement,
+        offset_mm: float,
+        harsh: bool,
+        rng: Random,
+        fastest_mm_s: float = envelope.FASTEST_STRAIGHT_MM_S,
     ) -> None:
         self._cave = cave
         self._burning = sorted(cave.burning(arrangement))
@@ -37,6 +43,7 @@ class Passes:
         self._limit_mm = offset_mm
         self._share_at_the_limit = 1 if harsh else _SHARE_AT_THE_LIMIT
         self._rng = rng
+        self._fastest_mm_s = fastest_mm_s
 
     def draw(self) -> Pass:
         return self._rng.choices((self.straight, self.slide, self.flight), (2, 2, 1))[0]()
@@ -49,7 +56,7 @@ class Passes:
                 aside_mm = math.hypot(*self._offset_mm())
                 share = self._rng.choice((-1, 1)) * aside_mm / math.hypot(bx - ax, by - ay)
                 dx, dy = (ay - by) * share, (bx - ax) * share
-                speed_mm_s = self._speed_mm_s(envelope.FASTEST_STRAIGHT_MM_S)
+                speed_mm_s = self._speed_mm_s(self._fastest_mm_s)
                 motion = Motion(((bx + dx, by + dy),), speed_mm_s)
                 return Pass((ax + dx, ay + dy), motion, Expected(crossed, fire=False), aside_mm)
         return self.slide()  # the magnets crowd each other

@@ -27,9 +27,7 @@ def command(
     ] = "model",
     only: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="CHECK", help="Only `start` and this check. Repeat it for more."
-        ),
+        typer.Option(metavar="CHECK", help="Only `start` and this check. Repeat it for more."),
     ] = None,
     variant: Variant = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print only one JSON object.")] = False,
@@ -47,13 +45,12 @@ def command(
     from edgar_host.testing.check.suite import CHECKS, run_checks
     from edgar_host.testing.exports.junit import junit_file
     from edgar_host.testing.targets.kinds import choose_target
-    from edgar_sim.cave.file import load_cave
-    from edgar_sim.scenario.setup import parse_setup
+    from edgar_sim.scenario.setup import as_built
     from edgar_sim.scenario.support import check_setup
 
     firmware, choice = load_firmware(firmware_folder), choose_target(target, runtime)
     keys = {"variant": variant_named(variant).name} if variant else {}
-    check_setup(choice.profile, parse_setup(load_cave(), {}, firmware))
+    check_setup(choice.profile, as_built(firmware))
     names = [check.name for check in CHECKS]
     wanted = ["start", *(match_name("check", name, names) for name in only)] if only else names
     checks = [check for check in CHECKS if check.name in wanted]
@@ -87,7 +84,7 @@ def _print_row(result: "Result") -> None:
 
 
 def _print_end(results: list["Result"], failed: list["Result"], target: str) -> None:
-    for result in reversed(failed):  # the one to mend first is the last on the screen
+    for result in reversed(failed):  # the one to mend first stays on the screen
         typer.secho(f"\n{result.name}", bold=True)
         lines = "\n".join(map(printable, result.message.splitlines()))
         typer.echo(textwrap.indent(lines, "  "))

@@ -7,7 +7,14 @@ from typing import Annotated, Any
 
 import typer
 
-from edgar_host.cli.options import EXIT_CHECK_FAILED, AsJson, CaveFile, Seed, Variant
+from edgar_host.cli.options import (
+    EXIT_CHECK_FAILED,
+    AsJson,
+    CaveFile,
+    FirmwareFolder,
+    Seed,
+    Variant,
+)
 
 _MOST_PASSES = 1_000_000
 
@@ -44,6 +51,7 @@ def command(
         typer.Option("--settings", metavar="FILE", help="What `edgar settings --json` printed."),
     ] = None,
     cave_file: CaveFile = None,
+    firmware_folder: FirmwareFolder = None,
     passes: Annotated[
         int, typer.Option(min=1, max=_MOST_PASSES, metavar="N", help="How many passes.")
     ] = 1000,
@@ -55,6 +63,7 @@ def command(
 ) -> None:
     """Find out how reliably a build would detect, and what to change. The default is `wide`."""
     from edgar_hardware.files.output import refuse_overlap, replacing
+    from edgar_hardware.firmware import load_firmware
     from edgar_host.cli.progress import with_progress
     from edgar_sim.cave.file import load_playable_cave
     from edgar_sim.trials.margin.options import make_design, stored_fault
@@ -67,6 +76,7 @@ def command(
         settings_file,
         calibrated,
         board,
+        load_firmware(firmware_folder) if firmware_folder else None,
         gap_mm=gap_mm,
         diameter_mm=diameter_mm,
         height_mm=height_mm,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from edgar_firmware.console import HOST_GONE_MS
 from edgar_hardware.errors import DeviceError
 from edgar_host.device.link.client import Client
-from edgar_host.device.link.protocol import DragonEvent, traceback_in
+from edgar_host.device.link.protocol import TRACEBACK, DragonEvent, traceback_in
 
 _PRINT_THE_RING = (
     "from edgar_firmware import events as e, app; g = app.ring; r = e.EventReader(g); "
@@ -30,11 +30,11 @@ def has_restarted(client: Client) -> bool:
 
 
 def where_he_hangs(client: Client) -> str | None:
-    """The traceback with which a silent dragon answers Ctrl-C, if he does."""
+    """The traceback with which a silent board answers Ctrl-C, if it does."""
     with suppress(DeviceError):
         second = Client(client.port, min(client.timeout_s, _SECOND_LOOK_S))
         second.interrupt()
-        if "edgar_firmware" in (text := second.take_text()):
+        if TRACEBACK in (text := second.take_text()):
             return traceback_in(text)
     return None
 

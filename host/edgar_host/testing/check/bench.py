@@ -27,8 +27,9 @@ class Skipped(Exception):
 class Failed(Exception):
     """The message says what went wrong. `scenario` is the text of a file that shows it again."""
 
-    def __init__(self, message: str, scenario: str) -> None:
+    def __init__(self, message: str, scenario: str, step: int = 0) -> None:
         super().__init__(message)
+        self.step = step  # from 1; 0 if no one step has failed
         self.scenario = scenario
 
 
@@ -49,7 +50,7 @@ class Bench:
 
     @property
     def is_quick(self) -> bool:
-        """The model is a thousand times as fast as the emulated chip, so it tries more cases."""
+        """The model is hundreds of times as fast as the emulated chip, so it tries more cases."""
         return self.profile.name == MODEL.name
 
     def needs(self, *capabilities: Capability) -> None:
@@ -107,7 +108,7 @@ class Bench:
                 own.append(failure)
         if own:
             step, message = own[-1] if report.crashed else min(own)
-            raise Failed(f"{report.scenario}: {message}", as_toml(keys, steps[:step]))
+            raise Failed(f"{report.scenario}: {message}", as_toml(keys, steps[:step]), step)
 
 
 def _side_topic(message: str) -> str | None:

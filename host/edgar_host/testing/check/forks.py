@@ -2,15 +2,14 @@
 
 import re
 from itertools import product
+from typing import Any
 
 from edgar_hardware.rp2040 import TICKS_PERIOD
 from edgar_hardware.variants import variant_of
 from edgar_host.testing.check.bench import Bench, Skipped, Step
 from edgar_host.testing.check.moves import (
     A_SOUND,
-    FASTEST_MM_S,
     OFF,
-    OFF_CENTRE_MM,
     POLES,
     event,
     passes,
@@ -21,6 +20,7 @@ from edgar_host.testing.check.moves import (
 )
 from edgar_sim.cave.layout import START
 from edgar_sim.harness.capabilities import Capability
+from edgar_sim.harness.flames import FASTEST_MM_S
 from edgar_sim.physics.envelope import GAP_TOLERANCE_MM, REMANENCE_TOLERANCE
 from edgar_sim.scenario.runner import Run
 
@@ -47,8 +47,8 @@ def tolerances(bench: Bench) -> str:
         sizes = {"diameter_mm": build.diameter_mm, "height_mm": build.height_mm}
         remanence_mt = round(build.remanence_mt * (1 + sign * REMANENCE_TOLERANCE))
         bench.play(
-            f"on the {name} build",
-            passes(bench, ["A3"], FASTEST_MM_S, 8, OFF_CENTRE_MM),
+            f"{variant.offset_mm:g} mm off centre, on the {name} build",
+            passes(bench, ["A3"], FASTEST_MM_S, 8, variant.offset_mm),
             magnets=["A3"],
             polarity=pole,
             gap_mm=build.gap_mm - sign * GAP_TOLERANCE_MM,
@@ -60,17 +60,21 @@ def tolerances(bench: Bench) -> str:
 
 def sleep(bench: Bench) -> str:
     bench.needs(Capability.SLEEP, Capability.SETTINGS)
-    asleep = [wait(_ASLEEP_BY_MS), event("sleep"), *_all_off(bench)]
+    is_asleep = [event("sleep"), *_all_off(bench)]
+    asleep = [wait(_ASLEEP_BY_MS), *is_asleep]
     woken = [wait(_WAKES_WITHIN_MS), event("wake")]
-    steps = [*bench.boot(), wait(1000), event("sleep", 0), wait(_ASLEEP_BY_MS - 1500), *asleep[1:]]
+    steps = [*bench.boot(), wait(1000), event("sleep", 0), wait(_ASLEEP_BY_MS - 1500), *is_asleep]
     steps += [slide("D5"), *woken, _FIRE, A_SOUND]
     if bench.is_quick:
         steps += [*asleep, slide(START), *woken, _DARK, *asleep, wait(30_000), event("wake", 0)]
         steps += [place("D5"), *woken, _FIRE, slide("E6"), wait(300), _DARK]
         steps += [slide("D5", START, speed_mm_s=FASTEST_MM_S), wait(300), {"expect_magnets": 3}]
     for pole in POLES if bench.is_quick else POLES[:1]:
-        keys = {"magnets": ["D5"], "polarity": pole, "settings": _SOON, "usb_power": False}
-        _check_sensor_is_off(bench, bench.play("falling asleep and waking", steps, **keys))
+        what = "falling asleep and waking"
+        run = bench.play(
+            what, steps, magnets=["D5"], polarity=pole, settings=_SOON, usb_power=False
+        )
+        _check_sensor_is_off(bench, run)
     if not bench.is_quick:
         return "it sleeps, and a magnet wakes it"
     _stays_awake(bench)
@@ -99,7 +103,7 @@ def _stays_awake(bench: Bench) -> None:
     steps = bench.boot()
     for _ in range(3):
         steps += [slide("D5", "E6"), *rest(900), slide("D5", START), *rest(900)]
-    keys = {"magnets": ["D5"], "settings": _SOON}
+    keys: dict[str, Any] = {"magnets": ["D5"], "settings": _SOON}
     bench.play("played without a pause", [*steps, event("sleep", 0)], usb_power=False, **keys)
     if bench.conditions.all_settings["usb_pin"] is not None:
         steps = [*bench.boot(), wait(6000), event("sleep", 0)]

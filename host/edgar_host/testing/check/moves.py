@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from edgar_host.testing.check.bench import Bench, Step
 from edgar_sim.harness.flames import RIGHT_AFTER_MS
 
-FASTEST_MM_S = 1000
-OFF_CENTRE_MM = 5
 POLES = ("north", "south")
 COLUMN = ["A1", "A2", "A3", "A5", "A6"]
 ROW = COLUMN[1:-1]  # three magnets in a row, 48 and 96 mm apart

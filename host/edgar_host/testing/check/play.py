@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from itertools import product
 from random import Random
+from typing import Any
 
 from edgar_hardware.rp2040 import TICKS_PERIOD
 from edgar_host.testing.check.bench import Bench, Failed, Skipped, Step
 from edgar_host.testing.check.moves import (
     A_SOUND,
-    FASTEST_MM_S,
     OFF,
-    OFF_CENTRE_MM,
     POLES,
     ROW,
     event,
@@ -23,11 +22,12 @@ from edgar_host.testing.check.moves import (
 from edgar_sim.cave.layout import START
 from edgar_sim.cave.playability import MOVE_LENGTHS
 from edgar_sim.harness.capabilities import Capability
+from edgar_sim.harness.flames import FASTEST_MM_S, OFF_CENTRE_MM
 from edgar_sim.physics.envelope import draw_offset_mm
 
 _SOUND_WITHIN_MS = 1500
 _SILENT_WITHIN_MS = 5000
-_GLITCH_IN_THRESHOLDS = 1.7
+_GLITCH_IN_THRESHOLDS = 3  # nearly as strong as a magnet
 _WRAP_EVERY_MS = 30
 _MOVES_OF_A_GAME = 150
 _DIAGONAL_MM = 3.5  # in x and y, it is 5 mm
@@ -151,7 +151,7 @@ def glitch(bench: Bench) -> str:
     bench.needs_adc()
     settings = bench.conditions.all_settings
     zero_counts = settings["zero_counts"] or 0
-    size_counts = round((settings["on_counts"] or 0) * _GLITCH_IN_THRESHOLDS)
+    size_counts = (settings["on_counts"] or 0) * _GLITCH_IN_THRESHOLDS
     high, low = min(zero_counts + size_counts, 4095), max(zero_counts - size_counts, 0)
     steps = bench.boot()
     for counts in [high] * 8 + [low] * 8 if bench.is_quick else [high, high, low]:
@@ -208,7 +208,9 @@ def game(bench: Bench) -> str:
     cave, rng = bench.cave, Random(0)
     burning = cave.burning(cave.arrangements()[0])
     steps, field, found = bench.boot(), START, 0
+    moves = []  # the index of each one's first step, and the field that it leaves
     for _ in range(_MOVES_OF_A_GAME):
+        moves.append((len(steps), field))
         offset_mm = [int(10 * mm) / 10 for mm in draw_offset_mm(rng, OFF_CENTRE_MM)]
         if rng.randrange(6):
             _, *walk = rng.choice(cave.walks("light", field, rng.choice(MOVE_LENGTHS)))
@@ -222,7 +224,16 @@ def game(bench: Bench) -> str:
         found += magnets
     if bench.is_edgar:
         steps += [event(name, 0) for name in ("sensor_fault", "battery_low", "sleep")]
-    bench.play("in a game", steps, magnets=sorted(burning), polarity="mixed")
+    keys: dict[str, Any] = {"magnets": sorted(burning), "polarity": "mixed"}
+    try:
+        bench.play("in a game", steps, **keys)
+    except Failed as failure:
+        # If the last two moves fail alone, they are the shorter way to show it.
+        for first, origin in [move for move in moves if move[0] < failure.step][-2:][:1]:
+            on_it = [] if origin == START else [place(origin)]
+            begin = [*bench.boot(), *on_it, *rest(), *bench.counted(int(origin in burning))]
+            bench.play("in a game", [*begin, *steps[first : failure.step]], **keys)
+        raise
     return f"{_MOVES_OF_A_GAME} moves, {found} magnets"
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from edgar_hardware.rp2040 import adc_channel
 from edgar_hardware.variants import variant_of
 from edgar_host.testing.emulator.server import Server
+from edgar_sim.harness.buses import Buses
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import GOOD_BATTERY_V, Conditions, Target
 from edgar_sim.physics.build import Build
@@ -26,6 +27,9 @@ def plugged_in_pico(image: bytes, conditions: Conditions | None = None) -> Pico:
     pico = Pico(image, usb_power=True, has_radio=conditions.board.has_radio)
     pico.vsys_v = GOOD_BATTERY_V
     pico.analog[_sensor_channel(conditions)] = lambda t_ms: rest[int(t_ms) % len(rest)]
+    pico.buses = Buses(Probe(), pico, conditions.parts)
+    if conditions.hall_switch:
+        pico.set_input(conditions.hall_switch.pin, True)
     return pico
 
 
@@ -59,6 +63,7 @@ class _ServedTarget(Target):
     def __init__(self, server: Server, conditions: Conditions) -> None:
         self.probe = Probe()
         self.hall_switch = conditions.hall_switch
+        self.buses = server.pico.buses
         self._server = server
         self._channel = _sensor_channel(conditions)
         self._glitches: list[int] = []

@@ -7,7 +7,6 @@ from pathlib import Path
 from edgar_hardware.choices import Choices
 from edgar_hardware.errors import match_name
 from edgar_hardware.firmware import Firmware, rig_firmware
-from edgar_hardware.schemas import schema_of
 from edgar_host.device.image.combined import build_image
 from edgar_host.device.image.runtime import load_runtime
 from edgar_host.testing.emulator import bench
@@ -19,7 +18,7 @@ from edgar_host.testing.targets.rig.emulated import EmulatedRig
 from edgar_sim.cave.file import load_cave
 from edgar_sim.rp2040.pico import Pico
 from edgar_sim.scenario.file import Scenario, load_scenario
-from edgar_sim.scenario.setup import parse_setup
+from edgar_sim.scenario.setup import as_built, parse_setup
 from edgar_sim.scenario.support import check_scenario
 
 
@@ -57,10 +56,12 @@ def emulate_rig(
     """`firmware` and `choices` are the dragon's. A `blank` rig has none."""
     require_pseudo_terminals()
     wires = [match_name("wire", wire.replace("-", " "), WIRES) for wire in cut]
-    store = choices.files(schema_of(firmware)) if choices.changes() else {}
+    built = as_built(firmware).conditions
+    store = built.storing(choices).stored_files
     micropython = load_runtime(runtime)
     image = micropython if blank else build_image(micropython, firmware=rig_firmware())
-    _serve(EmulatedRig(image, build_image(micropython, store, firmware), wires), None, announce)
+    dragon_image = build_image(micropython, store, firmware)
+    _serve(EmulatedRig(image, dragon_image, wires, pins=built.all_settings), None, announce)
 
 
 def _serve(pico: Pico, scenario: Scenario | None, announce: Callable[[str], None]) -> None:

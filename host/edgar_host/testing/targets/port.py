@@ -31,7 +31,9 @@ from edgar_sim.harness.heap import HeapGauge
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import HANG, READY_AFTER_MS, Conditions, MakeTarget, Target
 from edgar_sim.physics.sensor import Counts
+from edgar_sim.scenario.support import NEEDS_CONSOLE
 
+_SOFT_RESET = b"\x04"
 _BACK_WITHIN_S = 5  # after a reset
 # Each `heap` collects the garbage of our own requests while time stands still, so that they
 # never cause a collection in play, however often a slow host has to ask.
@@ -47,6 +49,11 @@ def open_port(choice: Choice) -> Iterator[MakeTarget]:
             client.greet()
         except DeviceError:
             if client.lost and (traceback := where_he_hangs(client)):
+                if "edgar_firmware" not in traceback:
+                    client.write(_SOFT_RESET)  # so that its program runs again
+                    raise DeviceError(
+                        f"{port.port} runs another program: {NEEDS_CONSOLE}"
+                    ) from None
                 raise DeviceError(f"{port.port}: it hung; Ctrl-C gave\n{traceback}") from None
             raise
         targets.callback(_release, client)

@@ -76,13 +76,16 @@ def advise(
 
     kinds = (
         _gaps(design),
-        _thresholds(design),
+        _thresholds(design) if design.knows_thresholds else iter(()),
         _magnets(design),
-        _quiet_supply(design),
+        _quiet_supply(design) if design.knows_thresholds else iter(()),
         _aim(design, offset_mm),
     )
     tried = progress(map(first_proven, kinds), len(kinds), "Trying changes")
-    return list(chain.from_iterable(tried)) or first_proven(_towards_the_variant(design))
+    found = list(chain.from_iterable(tried))
+    if found or not design.knows_thresholds:
+        return found
+    return first_proven(_towards_the_variant(design))
 
 
 def _gaps(design: Design) -> Iterator[Advice]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from edgar_hardware.boards import PICO, BoardType
 from edgar_hardware.calibration import Refusal
+from edgar_hardware.firmware import Firmware
 from edgar_hardware.rp2040 import MID_SCALE_COUNTS
 from edgar_hardware.settings import DEFAULT_SETTINGS, check_settings
 from edgar_hardware.variants import REFERENCE, Variant, variant_of
@@ -30,6 +31,7 @@ class Design:
     offset_mm: float = envelope.OFFSET_MM
     calibrate_each: bool = False  # even if the variant would play without
     board: BoardType = PICO
+    firmware: Firmware | None = None  # None is the installed one
 
     @classmethod
     def of(cls, cave: Cave, variant: Variant) -> "Design":
@@ -41,6 +43,11 @@ class Design:
 
     def with_settings(self, changes: Mapping[str, int | None]) -> "Design":
         return replace(self, settings={**self.settings, **changes})
+
+    @property
+    def knows_thresholds(self) -> bool:
+        """Other firmware than Edgar's keeps them in its code, and cannot be calibrated."""
+        return self.firmware is None or self.firmware.is_edgar
 
     @property
     def variant(self) -> Variant:
@@ -55,17 +62,22 @@ class Design:
     @property
     def awaits_calibration(self) -> bool:
         """Whether each modelled dragon must be calibrated before it plays."""
-        return self.calibrate_each or self.variant.awaits_calibration(self.settings)
+        awaits = self.calibrate_each or self.variant.awaits_calibration(self.settings)
+        return awaits and self.knows_thresholds
 
     @property
     def was_calibrated(self) -> bool:
         """Whether the settings were measured on one real dragon."""
+        if not self.knows_thresholds:
+            return False
         own_zero = self.settings["zero_counts"] != self.variant.settings["zero_counts"]
         return not self.awaits_calibration and (own_zero or self.variant.needs_calibration)
 
     def describe(self) -> str:
         on_mt, off_mt = self.setting_mt("on_counts"), self.setting_mt("off_counts")
         thresholds = f"on at {on_mt:.1f} mT, off below {off_mt:.1f} mT"
+        if not self.knows_thresholds:
+            thresholds = "the firmware's own thresholds"
         name = "" if self.variant is REFERENCE else f"{self.variant.name}: "
         return (
             f"{name}{discs(self.build)}, gap {self.build.gap_mm:g} mm, "

@@ -9,10 +9,13 @@ from edgar_hardware.boards import board_named
 from edgar_hardware.errors import InputError, prefix_errors, quoted
 from edgar_hardware.files.text import read_text
 from edgar_hardware.files.toml import match_keys
+from edgar_hardware.firmware import Firmware
 from edgar_hardware.settings import SETTINGS, check_settings, check_value
 from edgar_hardware.variants import DEFAULT_VARIANT, Variant, variant_named, variant_of
 from edgar_sim.cave.layout import Cave
+from edgar_sim.harness.flames import OFF_CENTRE_MM
 from edgar_sim.physics.build import check_range, ranges
+from edgar_sim.scenario.setup import parse_setup
 from edgar_sim.trials.margin.design import LARGEST_OFFSET_MM, Design
 
 _REMEDY = "save what `edgar settings --json` prints"
@@ -24,12 +27,21 @@ def make_design(
     settings_file: Path | None,
     calibrate_each: bool,
     board: str | None = None,
+    firmware: Firmware | None = None,
     **numbers: float | None,
 ) -> Design:
     """`numbers` are `offset_mm` and a build's fields. The variant gives those that are None."""
     named = None if variant is None else variant_named(variant)
-    design = replace(_stored_design(cave, named, settings_file), calibrate_each=calibrate_each)
-    design = replace(design, board=board_named(board))
+    if firmware and not firmware.is_edgar and (settings_file or calibrate_each):
+        option = "--settings" if settings_file else "--calibrated"
+        raise InputError(f"{option}: this firmware does not read Edgar's settings; omit it")
+    if firmware and not settings_file:
+        design = _built_design(cave, named, firmware)
+    else:
+        design = _stored_design(cave, named, settings_file)
+    design = replace(design, calibrate_each=calibrate_each, firmware=firmware)
+    if board:
+        design = replace(design, board=board_named(board))
     if design.board.has_radio:  # it has the regulator's pin, so the firmware ignores the setting
         design = design.with_settings({"low_ripple": 0})
     given = {key: value for key, value in numbers.items() if value is not None}
@@ -58,6 +70,17 @@ def stored_fault(design: Design) -> str | None:
             f"where a sound {design.variant.name} dragon does not rest."
         )
     return None
+
+
+def _built_design(cave: Cave, named: Variant | None, firmware: Firmware) -> Design:
+    """As its edgar.toml says. If nothing names a variant, that is the default one."""
+    setup = parse_setup(cave, {}, firmware)
+    if named or not setup.built_keys & {"variant", "magnet", "steel"}:
+        default = variant_of(setup.built_with) if setup.built_with["variant"] else DEFAULT_VARIANT
+        setup = parse_setup(cave, {"variant": (named or default).name}, firmware)
+    settings = setup.conditions.all_settings
+    offset_mm = variant_of(settings).offset_mm if firmware.is_edgar else OFF_CENTRE_MM
+    return Design(cave, setup.build, settings, offset_mm, board=setup.conditions.board)
 
 
 def _stored_design(cave: Cave, named: Variant | None, path: Path | None) -> Design:

@@ -27,6 +27,12 @@ _SHORTEST_CHORD_MM = 2 * SAMPLE_MS * envelope.FASTEST_STRAIGHT_MM_S / 1000
 
 def reasons(design: Design, errors: Errors) -> list[str]:
     """The causes that both fit the field and can lead to errors of the kinds that were counted."""
+    if not design.knows_thresholds:
+        weakest, strongest = (_profile_mt(_extremes(design, sign)[0]).max() for sign in (-1, 1))
+        return [
+            f"A magnet's centre gives from {weakest:.0f} to {strongest:.0f} mT. Look at the "
+            "firmware's thresholds, and at how often it reads; `edgar check` tells which."
+        ]
     if design.awaits_calibration:
         try:
             design = _once_calibrated(design)

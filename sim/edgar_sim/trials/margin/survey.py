@@ -11,6 +11,7 @@ from edgar_firmware.config import schema
 from edgar_hardware.calibration import Refusal
 from edgar_hardware.settings import Settings
 from edgar_sim.cave.layout import START, Point
+from edgar_sim.harness.flames import FASTEST_MM_S
 from edgar_sim.harness.scene import Scene
 from edgar_sim.parallel import in_parallel
 from edgar_sim.physics import envelope
@@ -100,7 +101,8 @@ def run_batch(batch: Batch) -> Tally:
     design, cave = batch.design, batch.design.cave
     rng = Random(f"{batch.seed} {batch.number}")
     arrangement = rng.choice(cave.arrangements())
-    passes = Passes(cave, arrangement, design.offset_mm, batch.harsh, rng)
+    fastest_mm_s = envelope.FASTEST_STRAIGHT_MM_S if design.knows_thresholds else FASTEST_MM_S
+    passes = Passes(cave, arrangement, design.offset_mm, batch.harsh, rng, fastest_mm_s)
     tally = Tally()
     try:
         build, settings = draw_dragon(batch, rng)
@@ -112,6 +114,7 @@ def run_batch(batch: Batch) -> Tally:
         cave.fields[START].at_mm,
         rng.getrandbits(32),
         {**settings, **_STAY_AWAKE},
+        firmware=design.firmware,
     ) as scene:
         for _ in range(batch.passes):
             drawn = passes.draw()

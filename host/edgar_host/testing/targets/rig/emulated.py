@@ -17,11 +17,6 @@ _IDLE_SLICE_MS = 2
 # In place of a clip's real carrier, which is slow to emulate. Both outrun the rig's interrupts.
 _CARRIER = Output(0.5, 25_000)
 _VSYS_V = 2.8  # the rig's 3.3 V, less R12 and his diode
-_WIRE_AT_GPIO = {
-    DEFAULT_SETTINGS["flame_pin"]: "flame",
-    DEFAULT_SETTINGS["sound_pin"]: "sound",
-    TEST_POINT_GPIO: "test point",
-}
 
 
 class SquareWave:
@@ -67,8 +62,14 @@ class EmulatedRig(Pico):
         dragon_image: bytes,
         cut: Collection[str] = (),
         crossed: Mapping[str, str] | None = None,
+        pins: Mapping[str, int | None] = DEFAULT_SETTINGS,
     ) -> None:
         super().__init__(image, usb_power=True)
+        self._wire_at_gpio: dict[int | None, str] = {
+            TEST_POINT_GPIO: "test point",
+            pins["flame_pin"]: "flame",
+            pins["sound_pin"]: "sound",
+        }
         self.cut = cut
         self.crossed = crossed or {}
         self.on_output = self._on_rig_output
@@ -76,7 +77,7 @@ class EmulatedRig(Pico):
         self.dragon.vsys_v = _VSYS_V
         self.dragon.on_output = self._on_dragon_output
         self.dragon.on_stream = self._on_dragon_stream
-        self.dragon.analog[adc_channel(DEFAULT_SETTINGS["sensor_pin"] or 0)] = self._sensor_counts
+        self.dragon.analog[adc_channel(pins["sensor_pin"] or 0)] = self._sensor_counts
         self.dragon_is_on = False
         self._waves = {gpio: SquareWave() for gpio in (spec.TICK_GPIO, *spec.INPUT_GPIOS)}
         self._sensor_is_on = False
@@ -118,12 +119,12 @@ class EmulatedRig(Pico):
             self._drive_filter(t_ms)
 
     def _on_dragon_output(self, t_ms: float, gpio: int, duty: float, hz: float) -> None:
-        if gpio in _WIRE_AT_GPIO:
-            self._send(_WIRE_AT_GPIO[gpio], t_ms, Output(duty, min(hz, _CARRIER.hz)))
+        if gpio in self._wire_at_gpio:
+            self._send(self._wire_at_gpio[gpio], t_ms, Output(duty, min(hz, _CARRIER.hz)))
 
     def _on_dragon_stream(self, t_ms: float, gpio: int, duty: float, _hz: float) -> None:
-        if duty and gpio in _WIRE_AT_GPIO:
-            self._send(_WIRE_AT_GPIO[gpio], t_ms, _CARRIER)
+        if duty and gpio in self._wire_at_gpio:
+            self._send(self._wire_at_gpio[gpio], t_ms, _CARRIER)
 
     def _power_sensor(self, t_ms: float, on: bool) -> None:
         self._sensor_is_on = on and "sensor supply" not in {*self.cut, *self.crossed}

@@ -45,15 +45,26 @@ def check_once(link: RigLink, silent: bool) -> None:
     """Run the self-check once for each process and rig. `silent` skips the sound wire."""
     if link.ask("id").text("note") != _THIS_PROGRAM:
         if problem := _check(link, silent):
-            raise DeviceError(f"{link.port.port}: the rig's self-check failed: {problem}")
+            raise _failed(link, problem)
         link.ask(f"note {_THIS_PROGRAM}")
 
 
-def _check(link: RigLink, silent: bool) -> str | None:
+def check_power(link: RigLink) -> None:
+    """All that can be checked with a firmware whose signals the rig cannot recognise."""
     with closing(Playback(link, {name: PwmLine() for name in INPUT_NAMES})) as playback:
         playback.play(np.zeros(1, np.uint16), powered=False)
     if "1" in link.ask("id").text("levels"):
-        return "he has power while the rig gives him none; take out his cells and unplug his USB"
+        raise _failed(
+            link, "he has power while the rig gives him none; take out his cells and unplug his USB"
+        )
+
+
+def _failed(link: RigLink, problem: str) -> DeviceError:
+    return DeviceError(f"{link.port.port}: the rig's self-check failed: {problem}")
+
+
+def _check(link: RigLink, silent: bool) -> str | None:
+    check_power(link)
     seen = _watch(link, _BOOT_MS)
     if set(seen.values()) == {"sensor supply", None}:  # he has power, and may still be booting
         seen = _watch(link, SLOW_BOOT_MS)

@@ -14,7 +14,7 @@ from edgar_host.testing.targets.kinds import Choice
 from edgar_host.testing.targets.rig.lines import Change, Line, PwmLine
 from edgar_host.testing.targets.rig.link import RigLink, connect_rig
 from edgar_host.testing.targets.rig.playback import Playback
-from edgar_host.testing.targets.rig.self_check import MAGNET_COUNTS, SLOW_BOOT_MS, check_once
+from edgar_host.testing.targets.rig.self_check import SLOW_BOOT_MS, check_once, check_power
 from edgar_host.testing.targets.rig.signatures import Signature, SignedLine
 from edgar_sim.harness.gauge import Gauge
 from edgar_sim.harness.probe import Probe
@@ -27,6 +27,7 @@ _SIGNAL_MARGIN = 0.1  # for the errors of the rig's voltage and of his ADC
 # slowly, or distrusts its sensor.
 _ANSWER_MS, _UNREADY_MS = 400, 2200
 _FIRST_WAIT_MS = 12
+_NORTH_POLE_COUNTS = 3700  # beyond the threshold of every variant, and no sensor fault
 _SHORTEST_IDLE_MS = 1900  # no pin shows sleep, and the manual has users store idle_s=2
 _RESTART_MS = 500  # from a reset to the signature, and from there to steady play
 _NO_SIGNATURE = (
@@ -42,7 +43,10 @@ def open_rig(choice: Choice) -> Iterator[MakeTarget]:
         def make_target(probe: Probe, conditions: Conditions) -> RigTarget:
             runs.close()
             probe.transcript = link.transcript
-            check_once(link, silent=not conditions.all_settings["volume"])
+            if conditions.firmware.is_edgar:
+                check_once(link, silent=not conditions.all_settings["volume"])
+            else:
+                check_power(link)
             target = RigTarget(probe, conditions, link)
             runs.callback(target.close)
             return target
@@ -60,6 +64,9 @@ class RigTarget(Target):
     def __init__(self, probe: Probe, conditions: Conditions, link: RigLink) -> None:
         self.probe = probe
         self._firmware = conditions.firmware
+        probe.flame_stands_for_magnets = not conditions.firmware.is_edgar
+        # The wire that shows whether the firmware has found a magnet.
+        self._witness = "test point" if conditions.firmware.is_edgar else "flame"
         self._link = link
         self._name = f"rig:{link.port.port}"
         self._gauge = Gauge(probe, conditions, margin=_SIGNAL_MARGIN, pin_lag_ms=_PIN_LAG_MS)
@@ -175,14 +182,14 @@ class RigTarget(Target):
             self._gauge.pause(self._on_ms, t_ms)
         if change.t_ms - self._active_rig_ms >= _SHORTEST_IDLE_MS:
             self._gauge.pause(t_ms, t_ms)
-        if name == "test point":
+        if name == self._witness:
             self._on_magnet = bool(change.duty)
-        if name == "test point" or not self._has_booted:
+        if name == self._witness or not self._has_booted:
             self._active_rig_ms = change.t_ms
         self._has_booted |= name != "sensor supply"
 
     def _demand_answer(self, playback: Playback) -> None:
-        counts = MID_SCALE_COUNTS if self._on_magnet else MAGNET_COUNTS
+        counts = MID_SCALE_COUNTS if self._on_magnet else _NORTH_POLE_COUNTS
         now_ms = self._now_ms
         is_ready = self._has_booted and not self._gauge.magnets.sensor_faults.touches(
             now_ms, now_ms
@@ -195,13 +202,14 @@ class RigTarget(Target):
             for signature in self._signatures():
                 self._read_signature(signature, now_ms - 1)
             changed = [name for name, _ in self._changes(began_ms + length_ms)]
-            if "test point" in changed or self.probe.restarts > restarts:
+            if self._witness in changed or self.probe.restarts > restarts:
                 return
             waited_ms += length_ms
         raise self.probe.crashed(
             now_ms - 1,
             f"the firmware crashed or hung on {self._name}: by {now_ms} ms it no longer answers "
-            "to a magnet. The rig hears no traceback, so run this on the target chip",
+            "to a magnet. The rig hears no traceback, so run this on the target chip"
+            + ("" if self._firmware.is_edgar else ". If it passes there, check the rig's wires"),
         )
 
     def close(self) -> None:
@@ -220,4 +228,5 @@ class RigTarget(Target):
             self.probe.sound(t_ms, duty, hz)
         elif name == "test point":
             self.probe.pin(t_ms, TEST_POINT_GPIO, float(duty))
-            self.probe.event(t_ms, "magnet_found" if duty else "magnet_lost")
+            if name == self._witness:
+                self.probe.event(t_ms, "magnet_found" if duty else "magnet_lost")
