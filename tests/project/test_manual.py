@@ -15,7 +15,6 @@ from edgar_host.cli.app import build_app
 from edgar_sim import Dragon
 from tests.support.cli import edgar
 from tests.support.dragons import client_of, status, switch_on
-from tests.support.planted import run_strict, save_examples
 from tests.support.runtime import runtime_path
 from tests.support.tiers import count
 from tests.support.workbench import noisy, served_model
@@ -45,6 +44,19 @@ def shell_lines(page):
 def pages_with(language):
     chosen = [page for page in PAGES if blocks(page, language) and page.name not in TESTED_APART]
     return pytest.mark.parametrize("page", chosen, ids=name_of)
+
+
+def save_examples(page, folder):
+    examples = blocks(page, "python")
+    files = [folder / f"test_{page.stem}_{number}.py" for number in range(len(examples))]
+    for file, example in zip(files, examples, strict=True):
+        file.write_text(example, encoding="utf-8")
+    return files
+
+
+def run_strict(files):
+    command = [sys.executable, "-m", "pytest", "-x", "--edgar-strict", *files]
+    return subprocess.run(command, cwd=files[0].parent, capture_output=True, text=True, timeout=900)
 
 
 def run_shown(name, arguments, folder, page):

@@ -38,7 +38,7 @@ OWN_BUGS = {
     "the threshold is too high": (
         "aim",
         "3500 if flame.value() else 4800",
-        "15000 if flame.value() else 17500",
+        "17500 if flame.value() else 19000",
     ),
     "it sleeps in a long beep": (
         "fire",

@@ -13,7 +13,7 @@ from edgar_workshop.game.series import setups
 from edgar_workshop.game.whole_game import play_game
 from tests.support.cli import edgar, edgar_json
 from tests.support.examples import example
-from tests.support.forks import fork, on_leaving, pretend_installed, wrapped, write_main
+from tests.support.forks import fork, on_flame, pretend_installed, wrapped, write_main
 from tests.support.mutants import broken_sources
 
 CAVE = load_cave()
@@ -119,6 +119,6 @@ def test_a_fork_plays_with_its_pixels_as_the_flame(tmp_path):
 
 
 def test_a_forks_missed_deadline_is_told_and_fails(tmp_path):
-    folder = fork(tmp_path / "fork", on_leaving("time.sleep_ms(1500)"))
+    folder = fork(tmp_path / "fork", on_flame("time.sleep_ms(0 if self.duty() else 30)"))
     done = games_in_process("--count", "1", "--firmware", str(folder))
     assert (done.exit_code, "warning, deadline: " in done.output) == (1, True)

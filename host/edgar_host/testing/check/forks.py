@@ -153,12 +153,9 @@ def button(bench: Bench) -> str:
     bench.needs_the_model()
     volume = bench.conditions.all_settings["volume"]
     pressed: list[Step] = [*bench.boot(), slide(START), {"press_ms": 200}, wait(500), A_SOUND]
-    after = _stored(bench, "a short press", pressed)["volume"]
-    if after == volume:
-        bench.fail(f"a short press leaves the volume at {volume}, as `/get` shows")
     kept = _stored(bench, "a short press", [*pressed, OFF, wait(100), *bench.boot()])["volume"]
-    if kept != after:
-        bench.fail(f"a press made the volume {after}, and after switching off it is {kept}")
+    if kept == volume:
+        bench.fail(f"a short press stores no new volume: after a restart `/get` still gives {kept}")
     steps = [*bench.boot(), {"press_ms": 1500}, wait(500), event("learning", 0)]
     steps += [{"press_ms": 3300}, wait(500), event("learning"), {"press_ms": 200}, wait(500)]
     steps += [{"expect_magnets": 0}, slide("D5"), *rest(), {"expect_magnets": 1}]

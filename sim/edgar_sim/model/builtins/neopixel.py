@@ -34,7 +34,7 @@ class NeoPixel:
 
     def write(self) -> None:
         colours = [self[index] for index in range(self.n)]
-        self._pads.circuit.pixels(self.pin._gpio, colours, self._pads.core.now_ms)
+        self._pads.show_pixels(self.pin._gpio, colours)
 
 
 def bitstream(pads: Pads, pin: object, encoding: int, timing_ns: Sequence[int], data: Any) -> None:
@@ -46,7 +46,7 @@ def bitstream(pads: Pads, pin: object, encoding: int, timing_ns: Sequence[int], 
     gpio = gpio_of(pin)
     is_output = gpio in pads.pin_by_gpio and pads.pin_by_gpio[gpio]._mode == Pin.OUT
     if is_output and (colours := colours_of(bits)):
-        pads.circuit.pixels(gpio, colours, pads.core.now_ms)
+        pads.show_pixels(gpio, colours)
 
 
 def neopixel_module(pads: Pads) -> ModuleType:

@@ -13,6 +13,7 @@ from edgar_hardware.rp2040 import (
     THERMOMETER_COUNTS,
     adc_channel,
 )
+from edgar_sim.harness.pixels import Colours
 from edgar_sim.model.builtins import module, refuse
 from edgar_sim.model.builtins.slices import Slice
 from edgar_sim.model.circuit import Circuit
@@ -50,6 +51,10 @@ class Pads:
     def drive(self, gpio: int, duty: float, hz: float = 0.0) -> None:
         if self.core.alive:
             self.circuit.drive(gpio, duty, hz, self.core.now_ms)
+
+    def show_pixels(self, gpio: int, colours: Colours) -> None:
+        if self.core.alive:
+            self.circuit.pixels(gpio, colours, self.core.now_ms)
 
     def release(self, gpio: int) -> None:
         """Neither its Pin nor its PWM drives it any longer."""
