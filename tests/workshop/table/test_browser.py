@@ -221,7 +221,7 @@ def test_the_hand_leads_to_a_gem_of_the_cards_and_the_result_stays_at_the_field(
     for then in ("#switch:visible", DIE):
         follow_the_hand(table)
         page.wait_for_selector(then)
-    for number in range(count(4, 6)):
+    for number in range(20):
         for then in (FACES, ".goal"):
             follow_the_hand(table)
             page.wait_for_selector(then, state="attached")
@@ -236,6 +236,8 @@ def test_the_hand_leads_to_a_gem_of_the_cards_and_the_result_stays_at_the_field(
         expect(page.locator("#underfoot image")).to_be_visible()
         assert math.dist(table.pixel(turn.path[-1]), table.pixel("#underfoot image")) < 1
         kinds.add(turn.fire)
+        if number >= 5 and len(kinds) == 2:
+            break
     assert kinds == {True, False}
 
 
