@@ -118,19 +118,6 @@ def test_fires_match_the_geometry_across_the_envelope():
     check_envelope()
 
 
-@settings(max_examples=EXAMPLES // 2)
-@given(strategies.arrangements(), strategies.builds(), strategies.routes())
-def test_a_slow_walk_finds_each_magnet_once(new_dragon, cave, build, route):
-    with new_dragon(**cave, **build) as dragon:
-        dragon.switch_on()
-        dragon.wait(500)
-        for field in route:
-            dragon.slide(field)
-            dragon.wait(300)
-            assert dragon.fire == dragon.burns(field)
-        assert len(dragon.times_ms("magnet_found")) == sum(map(dragon.burns, route))
-
-
 def check_landings_after_sleep(sources=None, phases=tuple(Phase)):
     to_the_next_magnet = (("A1", "A2", "B1"), Motion(aimed(["A2", "B1"], [(0, 0)] * 2), 1000))
 

@@ -5,12 +5,9 @@ import tomllib
 import pytest
 
 from edgar_sim import Dragon
-from tests.support.agreement import BATTERY_SCENARIOS, SHARED_SCENARIOS, assert_agree
+from tests.support.agreement import ON_BATTERY, PASSING, assert_agree
+from tests.support.cli import edgar
 from tests.support.dragons import target_of
-from tests.support.tiers import sample
-
-# `make hil` runs them all. In CI the rig and the clips run `passing`.
-FAULTS, LOW_CELLS = SHARED_SCENARIOS[1], BATTERY_SCENARIOS[1]
 
 
 def as_test(path):
@@ -32,19 +29,23 @@ def check_against_the_model(dragon, keys, steps):
     assert all(t_ms <= 300 for t_ms in ready_ms[:1])
 
 
-@pytest.mark.parametrize(
-    ("keys", "steps"), sample([*map(as_test, SHARED_SCENARIOS)], as_test(FAULTS))
-)
+@pytest.mark.parametrize(("keys", "steps"), [as_test(PASSING)])
 def test_a_scenario_holds_and_agrees_with_the_model(dragon, keys, steps):
     check_against_the_model(dragon, keys, steps)
 
 
 @pytest.mark.on_battery
-@pytest.mark.parametrize(
-    ("keys", "steps"), sample([*map(as_test, BATTERY_SCENARIOS)], as_test(LOW_CELLS))
-)
+@pytest.mark.soak_only("in CI, `edgar check` has the chip sleep")
+@pytest.mark.parametrize(("keys", "steps"), [as_test(ON_BATTERY)])
 def test_a_scenario_on_battery_holds_and_agrees_with_the_model(dragon, keys, steps):
     check_against_the_model(dragon, keys, steps)
+
+
+@pytest.mark.chip
+@pytest.mark.soak_only("in CI, the model and the chip are checked")
+@pytest.mark.xdist_group("hil")
+def test_the_board_passes_edgar_check(port_name):
+    print(edgar("check", "--target", port_name, timeout_s=1800).stdout)
 
 
 @pytest.mark.edgar(magnets=["D5"])

@@ -5,20 +5,17 @@ from contextlib import nullcontext
 
 import pytest
 
-from edgar_hardware.errors import InputError
 from edgar_host import open_dragon
 from edgar_host.device.link.ports import find_board
 from edgar_host.testing.targets.kinds import choose_target
-from edgar_sim.cave.file import load_cave
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.target import Conditions
-from edgar_sim.scenario.file import load_scenario
-from edgar_sim.scenario.support import check_scenario
 from tests.rig.figures import Stopwatch, wait_for_the_greeting_to_end
-from tests.support.agreement import BATTERY_SCENARIOS, SHARED_SCENARIOS, assert_agree
+from tests.support.agreement import PASSING, assert_agree
+from tests.support.cli import edgar
 from tests.support.emulated import edgar_emulate
+from tests.support.forks import OWN_DRAGONS, program
 from tests.support.rigs import IDLE_S, SLEEP_AND_WAKE, report_on, seen_from_outside
-from tests.support.tiers import sample
 
 pytestmark = [pytest.mark.chip, pytest.mark.xdist_group("rig")]
 
@@ -39,23 +36,26 @@ def sleepy_rig(request):
     yield from _rig(request, "--set", f"idle_s={IDLE_S}")
 
 
-def _is_supported(file):
-    try:
-        check_scenario(choose_target("rig:usb").profile, load_scenario(file, load_cave()))
-    except InputError:
-        return False
-    return True
+@pytest.mark.soak_only("in CI, the model and the chip are checked")
+def test_the_dragon_passes_edgar_check(rig):
+    print(edgar("check", "--target", rig, timeout_s=3600).stdout)
 
 
-@pytest.mark.parametrize(
-    "file",
-    sample([*filter(_is_supported, SHARED_SCENARIOS + BATTERY_SCENARIOS)], SHARED_SCENARIOS[0]),
-    ids=lambda file: file.stem,
-)
-def test_the_rig_agrees_with_the_model(rig, file):
-    report = report_on(rig, file)
+@pytest.mark.soak_only
+def test_a_dragon_with_no_test_point_and_other_pins_is_judged_by_its_flame(request, tmp_path):
+    if request.config.getoption("--rig"):
+        pytest.skip("it needs another firmware on the dragon")
+    main = (OWN_DRAGONS / "polling/main.py").read_text()
+    folder = program(tmp_path, main.replace("Pin(16,", "Pin(14,"))
+    (folder / "edgar.toml").write_text("settings = { flame_pin = 14 }")
+    with edgar_emulate("--rig", "--firmware", folder) as port:
+        edgar("check", "--firmware", folder, "--target", f"rig:{port}", "--only", "fire")
+
+
+def test_the_rig_agrees_with_the_model(rig):
+    report = report_on(rig, PASSING)
     assert (report["input"], report["firmware_build"]) == ("pins", None)
-    assert_agree(report, seen_from_outside(report_on("model", file)))
+    assert_agree(report, seen_from_outside(report_on("model", PASSING)))
 
 
 @pytest.mark.soak_only

@@ -11,7 +11,7 @@ from edgar_host import open_dragon
 from edgar_host.testing.targets.rig.circuit import WIRES
 from edgar_host.testing.targets.rig.self_check import diagnose
 from edgar_rig.spec import INPUT_GPIOS, INPUT_NAMES
-from tests.support.agreement import SHARED_SCENARIOS
+from tests.support.agreement import PASSING
 from tests.support.cli import edgar
 from tests.support.emulated import edgar_emulate, emulated
 from tests.support.forks import fork, on_reading
@@ -74,7 +74,7 @@ def test_a_cut_wire_is_named(wire):
 @pytest.mark.soak_only
 def test_a_cut_flame_wire_is_named_at_the_command_line():
     with edgar_emulate("--rig", "--cut", "flame") as port:
-        result = edgar("run", SHARED_SCENARIOS[0], "--target", f"rig:{port}", exits=3)
+        result = edgar("run", PASSING, "--target", f"rig:{port}", exits=3)
     assert wires_named(result.stderr) == {"flame"}
 
 
@@ -99,7 +99,7 @@ def test_the_model_catches_it_too(fault, tmp_path):
     edit = BROKEN[fault][0] if fault in BROKEN else NEVER_WAKES
     firmware = load_firmware(fork(tmp_path / "fork", edit))
     (tmp_path / "wake.toml").write_text(f"settings = {{ idle_s = {IDLE_S} }}\n{SLEEP_AND_WAKE}")
-    scenario = SHARED_SCENARIOS[0] if fault in BROKEN else tmp_path / "wake.toml"
+    scenario = PASSING if fault in BROKEN else tmp_path / "wake.toml"
     assert not report_on("model", scenario, firmware)["ok"]
 
 

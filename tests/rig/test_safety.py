@@ -174,7 +174,7 @@ def test_what_the_last_run_left_in_his_capacitors_is_not_reported(rig):
         (["emulate", "--cut", "flame"], "add --rig"),
         (["emulate", "--rig", "--cut", "flme"], "did you mean 'flame'"),
         (["emulate", "--rig", "--set", "idle_s=1"], "idle_s"),
-        (["run", "tests/scenarios/sensor_faults.toml", "--target", "rig:none"], "settings"),
+        (["run", "tests/scenarios/sleep_and_low_cells.toml", "--target", "rig:none"], "settings"),
     ],
 )
 def test_what_the_rig_cannot_do_is_refused_before_anything_runs(arguments, complaint):

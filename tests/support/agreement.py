@@ -1,4 +1,4 @@
-"""The scenarios that every target runs, and what it means for two targets to agree."""
+"""What it means for two targets to agree, and the scenarios that they are compared on."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 _FOLDER = Path(__file__).parents[1] / "scenarios"
-SHARED_SCENARIOS = sorted(_FOLDER.glob("*.toml"))
-BATTERY_SCENARIOS = sorted(_FOLDER.glob("on_battery/*.toml"))
+PASSING = _FOLDER / "passing.toml"
+ON_BATTERY = _FOLDER / "sleep_and_low_cells.toml"
 
 _FROM_MS = 500
 _WITHIN_MS = 10

@@ -12,7 +12,7 @@ from matplotlib.image import imread
 from vcd.reader import TokenKind, tokenize
 
 from edgar_sim import replay
-from tests.support.agreement import SHARED_SCENARIOS
+from tests.support.agreement import PASSING
 from tests.support.cli import EDGAR, edgar, edgar_json
 
 EXPORTS = {"--plot": "run.png", "--wav": "run.wav", "--vcd": "run.vcd", "--record": "run.csv"}
@@ -46,7 +46,7 @@ def test_the_tour_draws_the_cave_and_tells_its_story():
 
 def test_a_failed_expectation_exits_1_and_the_next_scenario_still_runs(tmp_path):
     wrong = scenario(tmp_path, 'steps = [{ switch = "on" }, { expect = "fire" }]')
-    failed, passed = edgar_json("run", wrong, SHARED_SCENARIOS[0], exits=1)
+    failed, passed = edgar_json("run", wrong, PASSING, exits=1)
     assert (failed["scenario"], failed["ok"], passed["ok"]) == ("scenario.toml", False, True)
     message = "expected fire, but the flame was dark from the beginning"
     assert failed["failures"] == [{"step": 2, "message": message}]
