@@ -78,5 +78,7 @@ def command(
             print(f"game {summary.games} ({result.arrangement}): {problem}", file=sys.stderr)
     if not as_json:
         print(summary)
+    if summary.disagreements and firmware_folder:
+        print(f"To learn why, run `edgar check --firmware {firmware_folder}`.", file=sys.stderr)
     if summary.failures:
         raise typer.Exit(EXIT_CHECK_FAILED)

@@ -12,13 +12,14 @@ from edgar_hardware.clips.files import RATE_HZ
 from edgar_hardware.firmware import Firmware, load_firmware
 from edgar_sim.cave.layout import START, Arrangement, Cave
 from edgar_sim.harness.audio import tones_between
+from edgar_sim.harness.flames import RIGHT_AFTER_MS
 from edgar_sim.harness.probe import Probe
 from edgar_sim.harness.scene import Scene
 from edgar_sim.model.target import ModelTarget
 from edgar_sim.physics.build import Build
 from edgar_sim.physics.envelope import FASTEST_TURNING_MM_S
 from edgar_sim.scenario.setup import as_built
-from edgar_sim.trials.motion import switched_on
+from edgar_sim.trials.motion import REST_MS, switched_on
 from edgar_workshop.table.messages import Json
 
 STEP_MS = 8
@@ -51,6 +52,8 @@ class Figure:
         self.at = at or Spot(*cave.fields[START].at_mm)
         start_mm = self.at.x_mm, self.at.y_mm
         self.scene = Scene(target, cave.magnets_mm(arrangement), build, start_mm, seed)
+        self.is_edgar = self._conditions.firmware.is_edgar
+        self.rest_ms = REST_MS if self.is_edgar else RIGHT_AFTER_MS  # until the flame is right
         self.on = False
         self._heard_ms = self._switched_ms = 0
         self.ready = False  # on, and past the boot
@@ -74,7 +77,7 @@ class Figure:
         self.ready |= self.on and self._has_booted()
 
     def _has_booted(self) -> bool:
-        if self._conditions.firmware.is_edgar:
+        if self.is_edgar:
             return any(event.event == "ready" for event in self.probe.events)
         return self.scene.now_ms - self._switched_ms >= self._conditions.boot_ms
 

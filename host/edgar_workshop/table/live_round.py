@@ -5,7 +5,6 @@ from typing import Literal
 
 from edgar_hardware.errors import InputError
 from edgar_sim.cave.layout import Cave
-from edgar_sim.trials.motion import REST_MS
 from edgar_workshop.game.bots import make_bot
 from edgar_workshop.game.rules import Game, Move
 from edgar_workshop.game.sightings import Glimpse, Sighting, sightings
@@ -167,13 +166,15 @@ class LiveRound:
         self._waited_ms = self._waited_ms + STEP_MS if resting or not choice.complete else 0
         flame = figure.probe.flame_duty > 0
         self._glimpses.append(Glimpse(figure.scene.now_ms, *figure.at, flame))
-        if resting and self._waited_ms >= REST_MS:
+        if resting and self._waited_ms >= figure.rest_ms:
             self._end_move(choice, flame)
         elif len(self._glimpses) >= _GLIMPSES_AT_ONCE:
             self._close_glimpses()
 
     def _end_move(self, choice: Choice, flame: bool) -> None:
         self._close_glimpses()
+        if not self.figure.is_edgar:  # other flames may be of any length, so only landings tell
+            self._sightings = {Sighting(frozenset(choice.trail[-1:]), flame): None}
         seen = [(sorted(sighting.fields), sighting.fire) for sighting in self._sightings]
         self._play(SavedTurn(path=choice.trail, fire=flame, seen=seen))
         self._sightings, self._motion = {}, None

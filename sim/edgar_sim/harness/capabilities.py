@@ -21,7 +21,7 @@ class Capability(Enum):
     REWIRE = "change the dragon's wiring"
     REWIRE_BOARD = "move an input that is wired on the Pico itself"
     USB_POWER = "power the dragon from USB"
-    SLEEP = "run the dragon on battery, where he sleeps"
+    SLEEP = "run the dragon on battery, where it sleeps"
     BATTERY_VOLTAGE = "set the battery's voltage"
     SET_CLOCK = "set the firmware's clock"
     FLASH_CACHE = "charge flash-cache misses"

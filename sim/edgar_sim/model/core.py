@@ -14,6 +14,7 @@ SCHEDULER_DEPTH = 8
 # A loop that goes round this often within one millisecond is waiting for something.
 _FREE_TURNS = 10_000
 _BUSY_TURNS_PER_MS = 100
+_BATCH_TURNS = 20  # a loop that reads a pin in each turn makes about so many in a millisecond
 
 Callback = Callable[[object], object]
 _DUE = attrgetter("due_ms")
@@ -60,8 +61,9 @@ class Core:
         self._undisturbed_through_ms = -1.0
         self._repeating: _Timer | None = None
         # Asked in each turn of each loop. It is no method, since this is three times as quick.
-        self.ends_batch = cycle([False] * (_BUSY_TURNS_PER_MS - 1) + [True]).__next__
-        self._batches_left = _FREE_TURNS // _BUSY_TURNS_PER_MS
+        self.ends_batch = cycle([False] * (_BATCH_TURNS - 1) + [True]).__next__
+        self._batches_left = _FREE_TURNS // _BATCH_TURNS
+        self.has_read_a_pin = False  # since the last millisecond of a busy loop
         self._turns_counted_at_ms = -1
 
     @property
@@ -167,7 +169,9 @@ class Core:
         self._batches_left -= 1
         if not self._batches_left:
             busy = self.now_ms == self._turns_counted_at_ms
-            self._batches_left = 1 if busy else _FREE_TURNS // _BUSY_TURNS_PER_MS
+            busy_turns = _BATCH_TURNS if self.has_read_a_pin else _BUSY_TURNS_PER_MS
+            self._batches_left = (busy_turns if busy else _FREE_TURNS) // _BATCH_TURNS
+            self.has_read_a_pin = False
             self._turns_counted_at_ms = self.now_ms + busy
             if busy:
                 self.wait(1)

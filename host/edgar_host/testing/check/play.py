@@ -28,7 +28,7 @@ from edgar_sim.physics.envelope import draw_offset_mm
 _SOUND_WITHIN_MS = 1500
 _SILENT_WITHIN_MS = 5000
 _GLITCH_IN_THRESHOLDS = 3  # nearly as strong as a magnet
-_WRAP_EVERY_MS = 30
+_WRAP_EVERY_MS = 50
 _MOVES_OF_A_GAME = 150
 _DIAGONAL_MM = 3.5  # in x and y, it is 5 mm
 
@@ -190,7 +190,7 @@ def clock_wrap(bench: Bench) -> str:
     steps = [*bench.boot(), wait(200), slide("D5", "E6", speed_mm_s=700), *rest()]
     steps += [slide("D5", speed_mm_s=700), *rest(_SOUND_WITHIN_MS), A_SOUND]
     steps += [slide(START, speed_mm_s=700), *rest(_SILENT_WITHIN_MS), {"expect": "silence"}]
-    steps += [slide("D5"), *rest(_SOUND_WITHIN_MS), A_SOUND, *bench.counted(3)]
+    steps += [slide("D5"), *rest(700), A_SOUND, *bench.counted(3)]
     try:
         bench.play("", steps, magnets=["D5"])
     except Failed:

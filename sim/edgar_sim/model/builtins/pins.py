@@ -173,6 +173,7 @@ class Pin:
 
     def value(self, level: object = ..., /) -> int | None:
         if level is ...:
+            self._pads.core.has_read_a_pin = True
             return self._level()
         self._latch = 1 if level else 0
         if self._gpio not in self._pads.pwm_gpios:
@@ -252,7 +253,7 @@ class ADC:
         if self._is_sensor:
             circuit.gauge.reading(now_ms)
             counts = circuit.signal[now_ms - circuit.signal_from_ms]
-            circuit.probe.adc_was_read = True
+            circuit.probe.adc_was_read = self._core.has_read_a_pin = True
             if circuit.glitch_counts is not None:
                 counts, circuit.glitch_counts = circuit.glitch_counts, None
         elif self._is_battery:
