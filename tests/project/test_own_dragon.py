@@ -27,7 +27,7 @@ def test_each_step_mends_the_first_failed_check_and_the_last_passes(tmp_path):
         assert next(failed_checks(folder)).name == check
         apply_diff(diff, folder)
     last_line = edgar("check", "--firmware", folder).stdout.splitlines()[-1]
-    assert last_line.startswith("Passed: 14 checks")
+    assert last_line.startswith("Passed: 15 checks")
 
 
 def test_at_the_table_it_burns_and_beeps(tmp_path):

@@ -11,6 +11,7 @@ from edgar_firmware.config.schema import HIGHEST_PIN
 from edgar_host.cli.options import EXIT_CHECK_FAILED, AsJson, CaveFile, FirmwareFolder, Seed
 
 _MOST_GAMES = 100_000
+_MOST_PROBLEMS = 20  # that are printed; the summary counts them all
 _USUAL_COUNTS = {"model": 100, "chip": 1}
 
 
@@ -70,12 +71,14 @@ def command(
         for setup in series
     ]
     summary = Summary(side, seats, target)
+    told = 0
     for result in with_progress(in_parallel(play_game, series), count, "Playing"):
         summary.add(result)
         if as_json:
             print(json.dumps(result.as_json()))
-        for problem in result.problems:
+        for problem in result.problems[: _MOST_PROBLEMS - told]:
             print(f"game {summary.games} ({result.arrangement}): {problem}", file=sys.stderr)
+            told += 1
     if not as_json:
         print(summary)
     if summary.disagreements and firmware_folder:

@@ -15,6 +15,7 @@ FLAME_DEADLINE_MS = 15.0
 COLLECTION, FLASH_WRITE = "a garbage collection", "a flash write"
 
 _BOOT_MS = 500  # for firmware that logs no `ready`
+_BLIND_FROM_MS = 12  # so long a gap between readings can hide a fast pass
 _SETTLE_MS = 10  # from the end of a boot until a flame is owed
 _WAKING_MS = 20  # from the end of a lightsleep to steady readings
 _FALLING_ASLEEP_MS = 100  # from the event `sleep` to the first lightsleep
@@ -58,7 +59,7 @@ class Gauge:
         self._naps = Spans()
         self._activities: dict[str, Spans] = defaultdict(Spans)
         self._read_ms = math.inf  # infinite while no next reading is owed
-        self._usual_gap_ms = 0.0 if measures else gap_ms  # a gap up to this tells nothing new
+        self._usual_gap_ms = 0.0 if measures else min(gap_ms, _BLIND_FROM_MS)  # it tells nothing
         self._gaps_ms: list[tuple[float, float]] = []
         self._dark_since_ms = -math.inf
         self._thresholds_known_until_ms = math.inf
@@ -98,6 +99,8 @@ class Gauge:
     def reading(self, t_ms: float) -> None:
         if t_ms - self._read_ms > self._usual_gap_ms:
             self._gaps_ms.append((self._read_ms, t_ms))
+            if t_ms - self._read_ms > _BLIND_FROM_MS:
+                self._probe.blind_spans_ms.append((self._read_ms, t_ms))
         self._read_ms = t_ms
 
     def part_was_read(self, t_ms: float | None) -> None:

@@ -68,6 +68,8 @@ class Probe:
         # These stay as they are on a target that cannot tell.
         self.timing = Timing()
         self.firmware_build: str | None = None
+        self.pulled_up_pins: set[int] = set()
+        self.blind_spans_ms: deque[tuple[float, float]] = deque(maxlen=_MOST_PRINTS)  # no reading
         self.adc_was_read: bool | None = None  # at the sensor's pin
         self.energy: Energy | None = None
         self.files_left_out: Sequence[str] = ()  # of the firmware's folder

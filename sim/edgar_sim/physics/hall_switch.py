@@ -14,6 +14,7 @@ class HallSwitch(NamedTuple):
     pin: int
     on_mt: float
     off_mt: float
+    pull_up: bool = False  # it has a resistor of its own, as a module does
 
     def is_on(self, bz_mt: Floats, was_on: bool) -> NDArray[np.bool_]:
         """For each of these fields in turn."""

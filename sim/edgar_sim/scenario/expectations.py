@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from edgar_hardware.errors import quoted
 from edgar_hardware.firmware import BUILD_FILE
-from edgar_sim.harness.flames import flame_errors
+from edgar_sim.harness.flames import RIGHT_AFTER_MS, flame_errors
 from edgar_sim.harness.probe import Event, Probe
 from edgar_sim.physics import hand
 from edgar_sim.scenario.report import Failure
@@ -27,6 +27,8 @@ from edgar_sim.scenario.steps import (
     Step,
     Switch,
 )
+
+NOT_READ = "the sensor was not read"
 
 # expectation: the output, whether it should be on, and what to say if it is not so
 _OUTPUTS = {
@@ -140,7 +142,20 @@ class _Judge:
             was_lit = early[-1] == "flame_on" if early else was_lit
             events = [event for event in events if event.t_ms >= from_ms]
         errors = flame_errors(poses, self._setup.magnets_mm, events, was_lit)
-        return errors[0].message + self._hint("flame") if errors else None
+        if not errors:
+            return None
+        t_ms, _, message = errors[0]
+        return message + (self._blindness(t_ms) or self._hint("flame"))
+
+    def _blindness(self, t_ms: float) -> str:
+        spans_ms = self._probe.blind_spans_ms
+        near_ms = [
+            span for span in spans_ms if t_ms - RIGHT_AFTER_MS < span[1] and span[0] < t_ms + 50
+        ]
+        if not near_ms:
+            return ""
+        from_ms, to_ms = max(near_ms, key=lambda span: span[1] - span[0])
+        return f"; {NOT_READ} for {to_ms - from_ms:.0f} ms from {from_ms:.0f} ms on"
 
     def _sound_since_move(self) -> str | None:
         change = self._last_change.get("sound")
@@ -167,13 +182,12 @@ class _Judge:
                 f"; the sensor on GP{conditions.all_settings['sensor_pin']} was never read. "
                 f"If you use another pin, a hall_switch or a part, say so in {BUILD_FILE}"
             )
-        hint = f"; GP{self._outputs[output]} was never on"
         if others := probe.pins_ever_on:
             return (
-                f"{hint}, but GP{others[0]} was. If that is the {output}, write "
-                f"settings = {{ {output}_pin = {others[0]} }} in {BUILD_FILE}"
+                f"; GP{self._outputs[output]} was never on, but GP{others[0]} was. If that is the "
+                f"{output}, write settings = {{ {output}_pin = {others[0]} }} in {BUILD_FILE}"
             )
-        return hint
+        return ""
 
     def _count(self, step: Step, event: str, expected: int) -> str | None:
         """Check how often `event` occurred since the last step of this kind that counted it."""

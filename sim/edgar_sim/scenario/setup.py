@@ -57,6 +57,7 @@ class _HallSwitchSection(Section):
     pin: int = Field(ge=0, le=HIGHEST_PIN)
     on_mt: float = Field(gt=0, le=1000)
     off_mt: float = Field(gt=0, le=1000)
+    pull_up: bool = False
 
 
 class _SetupSection(Section):

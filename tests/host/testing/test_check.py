@@ -1,6 +1,7 @@
 """`edgar check` passes right dragons, and fails each wrong one by the check of its cause."""
 
 import json
+import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -62,6 +63,12 @@ OWN_BUGS = {
         "zero = 32768\nwhile True:\n    zero += (sensor.read_u16() - zero) / 40000\n"
         "    field = abs(sensor.read_u16() - zero)",
     ),
+    "the threshold is too low": (
+        "beside",
+        "3500 if flame.value() else 4800",
+        "600 if flame.value() else 1200",
+    ),
+    "the duty is meant for 8 bits": ("sound", "duty_u16(32768)", "duty_u16(128)"),
     "the beep ends only on a magnet": (
         "sound",
         "    if time.ticks_diff",
@@ -83,6 +90,12 @@ FORK_BUGS = {
     ),
     "a broken wire is fire": ("sensor-faults", on_reading("counts = max(counts, 200)")),
     "never recovers": ("sensor-faults", NEVER_RECOVERS),
+    "never waits in sleep": ("sleep", wrapped("drivers.HallSensor.power_up", "self", "pass")),
+    "roars after a pass": (
+        "sound",
+        "from edgar_firmware.play.dragon import Dragon\n"
+        + wrapped("Dragon.end_fire", "self", "self.flame.release()"),
+    ),
     "never warns": ("battery", wrapped("app.Board.read_battery_mv", "self", "return 3000")),
     "a fixed volume": (
         "settings",
@@ -126,8 +139,16 @@ def test_the_manuals_forks_and_one_of_the_last_release_pass(name, tmp_path):
     )
 
 
-def test_a_dragon_with_a_hall_switch_passes():
+def test_a_dragon_with_a_hall_switch_passes_if_its_pin_is_pulled_up(tmp_path):
     assert_passes(OWN_DRAGONS / "switch")
+    bare = changed(shutil.copytree(OWN_DRAGONS / "switch", tmp_path / "f"), ", Pin.PULL_UP", "")
+    assert "GP15 has no pull-up" in next(failed_checks(bare, "start")).summary
+    assert_passes(bare, "fire", hall_switch={"pin": 15, "on_mt": 10, "off_mt": 7, "pull_up": True})
+
+
+def test_a_failure_names_the_time_in_which_the_sensor_was_not_read(tmp_path):
+    folder = changed(own_dragon(tmp_path), "sleep_ms(2)", "sleep_ms(30)")
+    assert "the sensor was not read for 30 ms" in next(failed_checks(folder, "speed")).summary
 
 
 def test_a_greeting_and_a_flicker_are_the_firmwares_own_choice(tmp_path):

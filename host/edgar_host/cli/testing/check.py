@@ -80,17 +80,24 @@ def command(
 
 def _print_row(result: "Result") -> None:
     verdict = typer.style(f"{result.verdict:8}", fg=_COLOURS[result.verdict])
-    typer.echo(f"{verdict} {result.name:14} {printable(result.summary.splitlines()[0])}")
+    first, *traceback = result.summary.splitlines()
+    typer.echo(f"{verdict} {result.name:14} {printable(' '.join([first, *traceback[-1:]]))}")
 
 
 def _print_end(results: list["Result"], failed: list["Result"], target: str) -> None:
-    for result in reversed(failed):  # the one to mend first stays on the screen
+    """The first failure in full, since the others may only follow from it."""
+    for result in failed:
         typer.secho(f"\n{result.name}", bold=True)
-        lines = "\n".join(map(printable, result.message.splitlines()))
-        typer.echo(textwrap.indent(lines, "  "))
+        keys, _, steps = result.scenario.partition("steps = [")
+        brief = f"{result.advice}\n{keys}steps = [{' '.join(steps.split())}"
+        text = result.message if result is failed[0] else brief
+        typer.echo(textwrap.indent("\n".join(map(printable, text.splitlines())), "  "))
     counts = Counter(result.verdict for result in results)
-    tally = f"{counts['passed']} checks passed on {target}, {counts['skipped']} skipped"
     if failed:
-        typer.secho(f"\nFAILED: {', '.join(each.name for each in failed)}; {tally}", bold=True)
+        names = ", ".join(each.name for each in failed)
+        begin = f"; begin with {failed[0].name}" if failed[1:] else ""
+        line = f"FAILED on {target}: {names}{begin} ({counts['passed']} passed"
+        typer.secho(f"\n{line}, {counts['skipped']} skipped)", bold=True)
     else:
-        typer.secho(f"\nPassed: {tally.replace(' passed', '')}", bold=True)
+        checks = f"{counts['passed']} check{'s' * (counts['passed'] != 1)}"
+        typer.secho(f"\nPassed: {checks} on {target}, {counts['skipped']} skipped", bold=True)

@@ -11,6 +11,7 @@ from edgar_sim.cave.file import load_cave
 from edgar_sim.harness.capabilities import MODEL, Capability
 from edgar_sim.harness.probe import ANSWER_WITHIN_MS, Probe
 from edgar_sim.harness.target import Connection
+from edgar_sim.scenario.expectations import NOT_READ
 from edgar_sim.scenario.file import parse_scenario
 from edgar_sim.scenario.report import Report
 from edgar_sim.scenario.runner import Run
@@ -18,6 +19,9 @@ from edgar_sim.scenario.setup import parse_setup
 
 Step = Mapping[str, object]  # as a scenario writes it
 Steps = Sequence[Step]
+
+_MEND_CRASH = "Mend this error first."
+_KEEP_READING = "Read the sensor every few milliseconds, also while a sound or a flame goes on."
 
 
 class Skipped(Exception):
@@ -27,8 +31,9 @@ class Skipped(Exception):
 class Failed(Exception):
     """The message says what went wrong. `scenario` is the text of a file that shows it again."""
 
-    def __init__(self, message: str, scenario: str, step: int = 0) -> None:
+    def __init__(self, message: str, scenario: str, step: int = 0, advice: str = "") -> None:
         super().__init__(message)
+        self.advice = advice  # if the cause is better known than by the check alone
         self.step = step  # from 1; 0 if no one step has failed
         self.scenario = scenario
 
@@ -73,8 +78,11 @@ class Bench:
         """Only a firmware that logs events can be asked to tell two magnets in one flame apart."""
         return [{"expect_magnets": magnets}] if self.is_edgar else []
 
-    def play(self, what: str, steps: Steps, then_type: bytes = b"", **keys: Any) -> Run:
-        """`what` names the case in a failure. The reply to `then_type` is left unread."""
+    def play(self, what: str, steps: Steps, then_type: Sequence[bytes] = (), **keys: Any) -> Run:
+        """`what` names the case in a failure.
+
+        After the steps come the lines of `then_type`, with a restart between each two.
+        """
         keys = {**self._keys, "side": "light", "polarity": "north", **keys}
         self._last_scenario = as_toml(keys, steps)
         data = {**keys, "steps": [dict(step) for step in steps]}
@@ -86,17 +94,29 @@ class Bench:
         with suppress(FirmwareCrash):
             for step in scenario.steps:
                 run.do(step)
-            if then_type:
-                target.write(then_type)
+            for number, line in enumerate(then_type):
+                if number:
+                    target.switch(False)
+                    target.switch(True)
+                    run.scene.wait(self.conditions.boot_ms)
+                target.unread().clear()
+                target.write(line)
                 run.scene.wait(ANSWER_WITHIN_MS)
             target.finish()
         self.reports.append(report := run.report(what))
         self._judge(report, keys, steps)
         return run
 
-    def fail(self, message: str) -> NoReturn:
+    def holds(self, steps: Steps, **keys: Any) -> bool:
+        try:
+            self.play("", steps, **keys)
+        except Failed:
+            return False
+        return True
+
+    def fail(self, message: str, advice: str = "") -> NoReturn:
         """For what the last scenario has shown, and no step can expect."""
-        raise Failed(message, self._last_scenario)
+        raise Failed(message, self._last_scenario, advice=advice)
 
     def _judge(self, report: Report, keys: dict[str, Any], steps: Steps) -> None:
         own = []
@@ -108,7 +128,12 @@ class Bench:
                 own.append(failure)
         if own:
             step, message = own[-1] if report.crashed else min(own)
-            raise Failed(f"{report.scenario}: {message}", as_toml(keys, steps[:step]), step)
+            advice = _MEND_CRASH if report.crashed else _KEEP_READING * (NOT_READ in message)
+            raise Failed(f"{report.scenario}: {message}", as_toml(keys, steps[:step]), step, advice)
+
+
+def brightest_duty(run: Run) -> float:
+    return max((duty for _, duty in run.target.probe.flame_changes), default=0)
 
 
 def _side_topic(message: str) -> str | None:

@@ -5,8 +5,9 @@ from itertools import product
 from typing import Any
 
 from edgar_hardware.rp2040 import TICKS_PERIOD
+from edgar_hardware.settings import format_assignments
 from edgar_hardware.variants import variant_of
-from edgar_host.testing.check.bench import Bench, Skipped, Step
+from edgar_host.testing.check.bench import Bench, Skipped, Step, brightest_duty
 from edgar_host.testing.check.moves import (
     A_SOUND,
     OFF,
@@ -63,6 +64,8 @@ def sleep(bench: Bench) -> str:
     is_asleep = [event("sleep"), *_all_off(bench)]
     asleep = [wait(_ASLEEP_BY_MS), *is_asleep]
     woken = [wait(_WAKES_WITHIN_MS), event("wake")]
+    if (power_gpio := bench.conditions.all_settings["sensor_power_pin"]) is not None:
+        woken.append({"expect_pin": power_gpio, "level": 0})  # the sensor is on again
     steps = [*bench.boot(), wait(1000), event("sleep", 0), wait(_ASLEEP_BY_MS - 1500), *is_asleep]
     steps += [slide("D5"), *woken, _FIRE, A_SOUND]
     if bench.is_quick:
@@ -78,6 +81,14 @@ def sleep(bench: Bench) -> str:
     if not bench.is_quick:
         return "it sleeps, and a magnet wakes it"
     _stays_awake(bench)
+    steps = bench.boot()
+    for phase_ms, end in enumerate(["E6", START] * 5):
+        steps += [
+            wait(_ASLEEP_BY_MS + phase_ms),
+            slide("D5", end, speed_mm_s=FASTEST_MM_S),
+            *rest(),
+        ]
+    bench.play("a pass from sleep", steps, magnets=["D5"], settings=_SOON, usb_power=False)
     steps = [{"battery_v": _LOW_V}, *bench.boot(), wait(10_000), event("sleep"), *_all_off(bench)]
     bench.play("asleep on empty cells", steps, magnets=[], settings={"idle_s": 5}, usb_power=False)
     awake_mw, asleep_mw = (_mean_mw(bench, idle_s) for idle_s in (600, 2))
@@ -187,22 +198,41 @@ def settings(bench: Bench) -> str:
     if not bench.is_quick:
         return "a stored volume holds"
     bright = bench.play("", landing, magnets=["D5"], settings={"brightness": 100})
-    if _brightest(dim) >= _brightest(bright):
+    if brightest_duty(dim) >= brightest_duty(bright):
         bench.play("with stored settings", muted, magnets=["D5"], settings=stored)
         bench.fail("the flame is as bright with brightness = 30 as with 100")
     deaf = {"on_counts": 1800, "off_counts": 1700}
     bench.play("with a stored threshold", [*landing, _DARK], magnets=["D5"], settings=deaf)
-    return "volume, brightness and thresholds hold"
+    if bench.reads_adc:
+        _check_stored_zero(bench)
+    typed = {"volume": 40, "brightness": 70, "idle_s": 900}
+    line = f"/set {format_assignments(typed)}"
+    kept = _stored(bench, "a typed setting", bench.boot(), f"{line}\r".encode())
+    if lost := [key for key in typed if kept.get(key) != typed[key]]:
+        bench.fail(f"after `{line}` and a restart, {lost[0]} is {kept.get(lost[0])}")
+    return "they take effect, and outlast the switch"
 
 
-def _brightest(run: Run) -> float:
-    return max((duty for _, duty in run.target.probe.flame_changes), default=0)
+def _check_stored_zero(bench: Bench) -> None:
+    """With the sensor's zero off by more than the threshold, and that zero stored."""
+    usual = bench.conditions.all_settings
+    off_counts = -(usual["on_counts"] or 0) * 5 // 4
+    steps = [*bench.boot(), *rest(), slide("D5"), *rest(), slide(START), *rest()]
+    bench.play(
+        "with a stored zero",
+        steps,
+        magnets=["D5"],
+        zero_mt=round(off_counts / bench.setup.build.sensor.counts_per_mt, 1),
+        settings={"zero_counts": (usual["zero_counts"] or 0) + off_counts},
+    )
 
 
-def _stored(bench: Bench, what: str, steps: list[Step], **keys: object) -> dict[str, int]:
-    """The settings in force after these steps."""
+def _stored(
+    bench: Bench, what: str, steps: list[Step], *typed: bytes, **keys: object
+) -> dict[str, int]:
+    """The stored settings after these steps and lines."""
     keys = {"magnets": [], "usb_power": True, **keys}
-    run = bench.play(what, steps, then_type=b"/get\r", **keys)
+    run = bench.play(what, steps, then_type=[*typed, b"/get\r"], **keys)
     reply = run.target.unread().decode(errors="replace")
     if "volume=" not in reply:
         bench.fail(f"{what}: the console does not answer `/get`")

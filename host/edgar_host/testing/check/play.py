@@ -1,12 +1,13 @@
 """The checks of any firmware, by what the game needs. Each returns its figure."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import product
 from random import Random
 from typing import Any
 
 from edgar_hardware.rp2040 import TICKS_PERIOD
-from edgar_host.testing.check.bench import Bench, Failed, Skipped, Step
+from edgar_host.testing.check.bench import Bench, Failed, Skipped, brightest_duty
 from edgar_host.testing.check.moves import (
     A_SOUND,
     OFF,
@@ -19,14 +20,15 @@ from edgar_host.testing.check.moves import (
     slide,
     wait,
 )
+from edgar_host.testing.check.sound import SILENT_WITHIN_MS, SOUND_WITHIN_MS
 from edgar_sim.cave.layout import START
 from edgar_sim.cave.playability import MOVE_LENGTHS
 from edgar_sim.harness.capabilities import Capability
 from edgar_sim.harness.flames import FASTEST_MM_S, OFF_CENTRE_MM
 from edgar_sim.physics.envelope import draw_offset_mm
+from edgar_sim.scenario.runner import Run
 
-_SOUND_WITHIN_MS = 1500
-_SILENT_WITHIN_MS = 5000
+_FAINTEST_FLAME = 0.02  # as a duty
 _GLITCH_IN_THRESHOLDS = 3  # nearly as strong as a magnet
 _WRAP_EVERY_MS = 50
 _MOVES_OF_A_GAME = 150
@@ -37,6 +39,12 @@ def start(bench: Bench) -> str:
     steps = [*bench.boot(), *rest(3000 if bench.is_quick else 300), *bench.counted(0)]
     run = bench.play("switched on, with no magnet near", steps, magnets=[])
     bench.reads_adc = run.target.probe.adc_was_read is not False
+    switch, pulled_up = bench.conditions.hall_switch, run.target.probe.pulled_up_pins
+    if bench.is_quick and switch and not (switch.pull_up or switch.pin in pulled_up):
+        bench.fail(
+            f"GP{switch.pin} has no pull-up, so it floats while the hall_switch is open",
+            "Give it Pin.PULL_UP. For a module with its own, add pull_up = true to hall_switch.",
+        )
     return "it runs, and is dark"
 
 
@@ -44,17 +52,17 @@ def fire(bench: Bench) -> str:
     steps = bench.boot()
     for _ in range(3 if bench.is_quick else 1):
         steps += [slide("D5"), *rest(), slide(START), *rest(), *bench.counted(1)]
-    bench.play("onto a magnet and off again", steps, magnets=["D5"])
+    run = bench.play("onto a magnet and off again", steps, magnets=["D5"])
+    brightest = brightest_duty(run)
+    if brightest < _FAINTEST_FLAME * (bench.conditions.all_settings["brightness"] or 100) / 100:
+        message = f"the flame is too faint to see: its duty is at most {brightest:.2%}"
+        bench.fail(message, "duty_u16 runs from 0 to 65535.")
     return "lit on a magnet, and dark off it"
 
 
 def poles(bench: Bench) -> str:
     steps = [*bench.boot(), slide("D5"), *rest(), slide(START), *rest(), *bench.counted(1)]
     bench.play("with the south pole up", steps, magnets=["D5"], polarity="south")
-    if bench.is_quick:
-        for speed_mm_s in (100, 300):
-            steps = passes(bench, ROW, speed_mm_s, count=4)
-            bench.play("with mixed poles", steps, magnets=ROW, polarity="mixed")
     return "north and south"
 
 
@@ -83,6 +91,9 @@ def neighbours(bench: Bench) -> str:
     for speed_mm_s in speeds_mm_s:
         steps = passes(bench, ROW, speed_mm_s, count=4 if bench.is_quick else 1)
         bench.play(f"passing three magnets at {speed_mm_s} mm/s", steps, magnets=ROW)
+        if bench.is_quick:
+            what = f"passing three magnets of mixed poles at {speed_mm_s} mm/s"
+            bench.play(what, steps, magnets=ROW, polarity="mixed")
     return "three magnets in a row"
 
 
@@ -107,21 +118,38 @@ def landings(bench: Bench) -> str:
 
 
 def edge(bench: Bench) -> str:
-    """Where the field is near the threshold, noise must not light the flame again and again."""
+    """Where the field is near the threshold, noise must not begin the fire again and again.
+
+    Flicker and tunes begin many times too. So the measure is a quick visit that lasts as long.
+    """
     bench.needs_the_model()
-    on_it = bench.play("on a magnet", [*bench.boot(), slide("D5"), wait(2000)], magnets=["D5"])
-    moving_ms = bench.conditions.boot_ms + 500
-    if any(t_ms > moving_ms for t_ms, name in on_it.target.probe.events if name == "flame_off"):
-        raise Skipped("this flame flickers through dark, so its beginnings cannot be counted")
+    begin = [place("D5", (30, 0)), *bench.boot()]
+    quick = [slide("D5"), wait(60_000), slide("D5", offset_mm=(-30, 0)), wait(2000)]
+    slow = [slide("D5", speed_mm_s=1), slide("D5", speed_mm_s=1, offset_mm=(-30, 0)), *rest(2000)]
+    beginnings = {"flame_on": "flames", "sound_on": "sounds", "magnet_found": "magnets"}
     for pole in POLES:
-        steps = [place("D5", (30, 0)), *bench.boot()]
-        booted = bench.play("beside a magnet", steps, magnets=["D5"], polarity=pole)
-        greetings = sum(name == "magnet_found" for _, name in booted.target.probe.events)
-        steps.append({"expect_magnets": greetings})
-        steps += [slide("D5", speed_mm_s=1), slide("D5", speed_mm_s=1, offset_mm=(-30, 0))]
-        steps += [*rest(), {"expect_magnets": 1}]
-        bench.play("creeping over a magnet", steps, magnets=["D5"], polarity=pole)
-    return "one flame at 1 mm/s"
+        usual, crept = (
+            _events(bench.play("over a magnet", [*begin, *steps], magnets=["D5"], polarity=pole))
+            for steps in (quick, slow)
+        )
+        for name, things in beginnings.items():
+            if crept[name] > usual[name]:
+                counts = f"{crept[name]} {things} since switch-on, and a quick visit {usual[name]}"
+                bench.fail(f"creeping over one magnet at 1 mm/s gives {counts}")
+    return "one fire at 1 mm/s"
+
+
+def _events(run: Run) -> Counter[str]:
+    return Counter(name for _, name in run.target.probe.events)
+
+
+def beside(bench: Bench) -> str:
+    """Around a magnet its field is weak and reversed. That must not pass for the other pole."""
+    bench.needs_the_model()
+    for away_mm, pole in product((18, 21), POLES):
+        steps = [*bench.boot(), place("D5", (away_mm, 0)), wait(1000), {"expect": "dark"}]
+        bench.play(f"{away_mm} mm beside a magnet", steps, magnets=["D5"], polarity=pole)
+    return "dark from 18 mm on"
 
 
 def resting(bench: Bench) -> str:
@@ -163,38 +191,17 @@ def glitch(bench: Bench) -> str:
     return f"one reading, {size_counts} counts off"
 
 
-def sound(bench: Bench) -> str:
-    if bench.is_edgar and not bench.conditions.all_settings["volume"]:
-        raise Skipped("the volume is set to 0")
-    if not bench.is_quick:
-        steps = [*bench.boot(), slide("D5"), wait(_SOUND_WITHIN_MS), A_SOUND]
-        bench.play("landing on a magnet", steps, magnets=["D5"])
-        return "a landing is heard"
-    silent: list[Step] = [wait(_SILENT_WITHIN_MS), {"expect": "silence"}]
-    for pole in POLES:
-        steps = [*bench.boot(), *silent]
-        for landing in (slide("D5"), place("D5"), slide("D5", speed_mm_s=FASTEST_MM_S)):
-            steps += [landing, wait(_SOUND_WITHIN_MS), A_SOUND, slide(START), *silent]
-        bench.play("landing on a magnet and leaving it", steps, magnets=["D5"], polarity=pole)
-    for stay_ms in (0, 50, 150, 400, 800):
-        steps = [*bench.boot(), slide("D5", speed_mm_s=FASTEST_MM_S), wait(stay_ms)]
-        steps += [slide("E6", speed_mm_s=FASTEST_MM_S), *silent]
-        steps += [slide("D5"), wait(_SOUND_WITHIN_MS), A_SOUND]
-        bench.play(f"leaving a magnet after {stay_ms} ms", steps, magnets=["D5"])
-    return "each landing is heard, and the sound ends"
-
-
 def clock_wrap(bench: Bench) -> str:
     """`ticks_ms` begins again at 0 after 12 days, and `ticks_us` every 18 minutes."""
     bench.needs(Capability.SET_CLOCK)
     steps = [*bench.boot(), wait(200), slide("D5", "E6", speed_mm_s=700), *rest()]
-    steps += [slide("D5", speed_mm_s=700), *rest(_SOUND_WITHIN_MS), A_SOUND]
-    steps += [slide(START, speed_mm_s=700), *rest(_SILENT_WITHIN_MS), {"expect": "silence"}]
+    steps += [slide("D5", speed_mm_s=700), *rest(SOUND_WITHIN_MS), A_SOUND]
+    steps += [slide(START, speed_mm_s=700), *rest(SILENT_WITHIN_MS), {"expect": "silence"}]
     steps += [slide("D5"), *rest(700), A_SOUND, *bench.counted(3)]
-    try:
-        bench.play("", steps, magnets=["D5"])
-    except Failed:
-        raise Skipped("its steps fail without a wrap too; mend the other checks first") from None
+    if not bench.holds(steps, magnets=["D5"]):
+        steps = [step for step in steps if step not in (A_SOUND, {"expect": "silence"})]
+    if not bench.holds(steps, magnets=["D5"]):
+        raise Skipped("its steps fail without a wrap too; mend the other checks first")
     boot_ms = bench.conditions.boot_ms
     moments_ms = [boot_ms // 2, *range(boot_ms + 100, boot_ms + 2700, _WRAP_EVERY_MS)]
     for wrap_ms in moments_ms:
@@ -228,11 +235,18 @@ def game(bench: Bench) -> str:
     try:
         bench.play("in a game", steps, **keys)
     except Failed as failure:
-        # If the last two moves fail alone, they are the shorter way to show it.
-        for first, origin in [move for move in moves if move[0] < failure.step][-2:][:1]:
-            on_it = [] if origin == START else [place(origin)]
-            begin = [*bench.boot(), *on_it, *rest(), *bench.counted(int(origin in burning))]
-            bench.play("in a game", [*begin, *steps[first : failure.step]], **keys)
+        begun = [move for move in moves if move[0] < failure.step]
+        if not begun:
+            raise
+        first, origin = begun[-2:][0]
+        at_origin = [place(origin), *rest(), *bench.counted(int(origin in burning))]
+        last_moves = [*at_origin, *steps[first : failure.step]]
+        idle = wait(max(bench.reports[-1].step_starts_ms[first] - bench.conditions.boot_ms, 0))
+        bench.play("in a game", [*bench.boot(), *last_moves], **keys)
+        bench.play("only after a long time", [*bench.boot(), idle, *last_moves], **keys)
+        failure.advice = (
+            f"It goes wrong only after {len(begun)} moves: look for a count or a clock that grows."
+        )
         raise
     return f"{_MOVES_OF_A_GAME} moves, {found} magnets"
 

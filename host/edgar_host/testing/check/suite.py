@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from edgar_host.testing.check import forks, play, resources
+from edgar_host.testing.check import forks, play, resources, sound
 from edgar_host.testing.check.bench import Bench, Failed, Skipped
 
 
@@ -23,11 +23,12 @@ CHECKS = (
     Check("aim", play.aim, "Off centre the field is weaker and shorter: lower the threshold."),
     Check("neighbours", play.neighbours, "Keep reading while a flame or a sound goes on."),
     Check("landings", play.landings, "Burn while on a magnet, and go out soon after leaving it."),
+    Check("beside", play.beside, "Raise the threshold above the reversed field around a magnet."),
     Check("resting", play.resting, "Do not take a lasting field for the zero, nor doze off."),
     Check("edge", play.edge, "Let go at a lower field than the one that lights the flame."),
     Check("switch-on", play.switch_on, "The dragon may stand on a magnet when it is switched on."),
     Check("glitch", play.glitch, "Believe a change only when two readings in a row agree."),
-    Check("sound", play.sound, "Sound for each landing on a magnet, and end every sound."),
+    Check("sound", sound.sound, "Sound for each landing on a magnet and nowhere else, and end it."),
     Check("clock-wrap", play.clock_wrap, "Use time.ticks_diff and ticks_add, never - + or <."),
     Check("game", play.game, "Look for what builds up, or is left over from an earlier move."),
     Check("tolerances", forks.tolerances, "Try the thresholds with `edgar margin`.", True),
@@ -70,7 +71,7 @@ def run_checks(bench: Bench, checks: list[Check]) -> Iterator[Result]:
         except Skipped as reason:
             result = Result(check.name, "skipped", str(reason))
         except Failed as failure:
-            advice = "Mend the error first." if bench.reports[-1].crashed else check.advice
+            advice = failure.advice or check.advice
             result = Result(check.name, "failed", str(failure), advice, failure.scenario)
             failed_basic = check.name if check.is_basic else ""
         yield result

@@ -32,6 +32,7 @@ _TRACEBACK_WITHIN_MS = 50
 _MOST_UNREAD_BYTES = 1 << 20
 _BUS_BYTE_MS = 1.1  # at 9600 baud
 _SURELY_READ_WITHIN_MS = 100
+_ONE_READING_MS = 0.008  # the emulated ADC converts twice for each, microseconds apart
 
 
 def open_chip(choice: Choice) -> AbstractContextManager[MakeTarget]:
@@ -50,6 +51,7 @@ class ChipTarget(Target):
         probe.flame_stands_for_magnets = not conditions.firmware.is_edgar
         probe.adc_was_read = False
         self._glitch_counts: int | None = None
+        self._glitch_until_ms = math.inf
         self._pins = conditions.all_settings
         self.outputs = Outputs(probe, conditions.outputs)
         firmware = conditions.firmware
@@ -101,7 +103,7 @@ class ChipTarget(Target):
             self.outputs.power_cut(self._now_ms)
 
     def glitch(self, counts: int) -> None:
-        self._glitch_counts = counts
+        self._glitch_counts, self._glitch_until_ms = counts, math.inf
 
     def set_battery(self, vsys_v: float) -> None:
         self.pico.vsys_v = vsys_v
@@ -244,9 +246,10 @@ class ChipTarget(Target):
     def _sensor_counts(self, t_ms: float) -> int:
         self._sensor_was_read(t_ms)
         self.probe.adc_was_read = True
-        if (counts := self._glitch_counts) is not None:
-            self._glitch_counts = None
-            return counts
+        if self._glitch_counts is not None:
+            self._glitch_until_ms = min(self._glitch_until_ms, t_ms + _ONE_READING_MS)
+            if t_ms <= self._glitch_until_ms:
+                return self._glitch_counts
         index = min(max(int(t_ms) - self._signal_from_ms, 0), len(self._signal) - 1)
         return self._signal[index]
 

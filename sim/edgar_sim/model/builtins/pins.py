@@ -19,6 +19,7 @@ from edgar_sim.model.builtins.slices import Slice
 from edgar_sim.model.circuit import Circuit
 from edgar_sim.model.core import Callback, Core
 
+_MOST_READS_PER_MS = 40  # estimated, for the tightest loop that adds readings up
 _CPU_NAMES = {f"GPIO{gpio}": gpio for gpio in range(HIGHEST_PIN + 1)}
 # GP23, GP24 and GP29 are wired on the board itself, and have no such name.
 _BOARD_NAMES = {f"GP{gpio}": gpio for gpio in (*range(23), 25, 26, 27, 28)} | {"LED": 25}
@@ -161,6 +162,8 @@ class Pin:
         if mode not in (None, self.IN, self.OUT, self.OPEN_DRAIN) or alt is not None:
             refuse("a pin's alternate functions")
         self._pull = pull
+        if pull == self.PULL_UP:
+            self._pads.circuit.probe.pulled_up_pins.add(self._gpio)
         if mode is not None:
             self._mode = mode
             self._pads.leave_pwm(self._gpio)
@@ -245,12 +248,18 @@ class ADC:
             raise ValueError("Pin doesn't have ADC capabilities")
         self._gpio = gpio
         self._is_sensor = gpio == circuit.pins["sensor_pin"]
+        self._read_ms, self._reads_in_this_ms = -1, 0
         self._is_battery = gpio == circuit.pins["battery_pin"]
 
     def read_u16(self) -> int:
         circuit = self._circuit
         now_ms = self._core.now_ms
         if self._is_sensor:
+            self._reads_in_this_ms = self._reads_in_this_ms + 1 if now_ms == self._read_ms else 1
+            if self._reads_in_this_ms > _MOST_READS_PER_MS:
+                self._core.wait(1)
+                now_ms, self._reads_in_this_ms = self._core.now_ms, 1
+            self._read_ms = now_ms
             circuit.gauge.reading(now_ms)
             counts = circuit.signal[now_ms - circuit.signal_from_ms]
             circuit.probe.adc_was_read = self._core.has_read_a_pin = True
