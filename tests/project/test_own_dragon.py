@@ -9,10 +9,12 @@ import pytest
 from edgar_hardware.firmware import load_firmware
 from edgar_sim.cave.file import load_cave
 from edgar_workshop.table.figure import FIRMWARE, STEP_MS, Figure, Spot
+from edgar_workshop.table.room import Room
 from tests.support.checks import failed_checks
 from tests.support.cli import edgar
 from tests.support.examples import apply_diff, own_dragon
-from tests.support.forks import program
+from tests.support.forks import OWN_DRAGONS, program
+from tests.support.table import Guest
 
 PAGE = (Path(__file__).parents[2] / "docs/change/own-dragon.md").read_text(encoding="utf-8")
 
@@ -44,3 +46,16 @@ def test_at_the_table_it_burns_and_beeps(tmp_path):
     frame = figure.take_frame()
     assert frame["flame"] == 1
     assert frame["sound"]
+
+
+def test_bots_play_a_round_at_the_table_with_a_dragon_of_asyncio_tasks():
+    def play():
+        FIRMWARE.set(load_firmware(OWN_DRAGONS / "tasks"))
+        guest = Guest(room := Room(load_cave(), seed=1))
+        guest.start("memory", "memory", None, None)
+        guest.wait_for("won")
+        return room.round.game.turns, room.cave.burning(room.arrangement)
+
+    turns, burning = copy_context().run(play)
+    assert {turn.fire for turn in turns} == {True, False}
+    assert all(turn.fire == (turn.path[-1] in burning) for turn in turns)

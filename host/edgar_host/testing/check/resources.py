@@ -32,6 +32,7 @@ def garbage(bench: Bench) -> str:
     """Edgar's firmware makes none. Others are judged at the pace of a game, and not of a test."""
     if bench.is_quick or bench.profile.input != "adc":
         raise Skipped("only the target chip shows garbage")
+    _skip_if_allowed(bench)
     if not bench.is_edgar:
         bench.side_faults.pop("garbage", None)
         steps = bench.boot()
@@ -45,6 +46,7 @@ def garbage(bench: Bench) -> str:
 def leaks(bench: Bench) -> str:
     if all(report.timing.heap_growth_bytes is None for report in bench.reports):
         raise Skipped(f"the target {bench.profile.name} cannot see the heap; use the target chip")
+    _skip_if_allowed(bench)
     _pass_on(bench, "leaks")
     # Other firmware may load a module or make its objects at the first magnet.
     first_bytes = 0 if bench.is_edgar else _growth_bytes(bench, laps=1)
@@ -62,6 +64,11 @@ def _growth_bytes(bench: Bench, laps: int) -> int:
     steps.append(wait(200 if bench.is_edgar else 2000))  # for sounds and their tasks to end
     run = bench.play("over many magnets", steps, magnets=_MAGNETS)
     return run.target.probe.timing.heap_growth_bytes or 0
+
+
+def _skip_if_allowed(bench: Bench) -> None:
+    if "heap" in bench.conditions.rules.allow:
+        raise Skipped("edgar.toml allows the heap to fill")
 
 
 def _pass_on(bench: Bench, topic: str) -> None:
