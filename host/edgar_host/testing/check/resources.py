@@ -13,7 +13,7 @@ _LAPS = 23  # a list with one number for each magnet has then outgrown what is h
 
 
 def timing(bench: Bench) -> str:
-    if not any(name == "flame_on" for report in bench.reports for _, name in report.events):
+    if not any(report.timing.worst_flame_ms for report in bench.reports):
         steps = [*bench.boot(), slide("D5", "E6", speed_mm_s=FASTEST_MM_S), wait(200)]
         bench.play("passing a magnet", steps, magnets=["D5"])
     _pass_on(bench, "timing")
