@@ -70,6 +70,7 @@ def test_the_longest_roar_leaves_room_for_console_lesson_and_a_change_of_pins(tm
     assert (status(dragon)["clips"], status(dragon)["learning"]) == ("1", "1")
 
 
+@pytest.mark.soak_only("CI plays clips on the chip, and beeps on a port")
 def test_a_port_agrees_with_the_model(scenarios):
     with edgar_emulate("--scenario", scenarios[0]) as port:
         assert_agree(report_on(port, scenarios[0]), report_on("model", scenarios[0]))

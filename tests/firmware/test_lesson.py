@@ -31,9 +31,12 @@ from tests.support.tiers import count
 from tests.support.workbench import noisy
 
 UNTAUGHT = {"learn": 1}
+TAUGHT_IN_THE_PACK = pytest.mark.soak_only("CI teaches the pack's dragon on the chip")
 
 
-@pytest.fixture(params=["model", pytest.param("chip", marks=pytest.mark.chip)])
+@pytest.fixture(
+    params=["model", pytest.param("chip", marks=[pytest.mark.chip, TAUGHT_IN_THE_PACK])]
+)
 def opened(request):
     runtime = runtime_path() if request.param == "chip" else None
     return lambda **keys: open_dragon(request.param, runtime=runtime, **keys)

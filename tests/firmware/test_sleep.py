@@ -12,7 +12,7 @@ from edgar_sim.trials.calibration import calibrated
 from edgar_sim.trials.motion import switched_on
 from tests.support.dragons import say, status
 from tests.support.runtime import runtime_path
-from tests.support.tiers import count
+from tests.support.tiers import count, sample
 
 SHORT_IDLE = {"idle_s": 2}
 POLL_MS = 10
@@ -68,7 +68,9 @@ def test_the_chip_fires_once_for_a_fast_pass_from_his_sleep(name, polarity):
         assert counts == [len(phases_ms)] * 3
 
 
-@pytest.mark.parametrize("target", ["model", pytest.param("chip", marks=pytest.mark.chip)])
+@pytest.mark.parametrize(
+    "target", sample(["model", pytest.param("chip", marks=pytest.mark.chip)], "model")
+)
 def test_a_pico_w_plays_sleeps_and_warns_only_of_cells_that_are_low(target):
     runtime = runtime_path() if target == "chip" else None
     keys = {"board": "pico-w", "variant": "ss49e", "magnets": ["D5"], "settings": SHORT_IDLE}

@@ -107,6 +107,7 @@ def test_edgar_settings_stores_in_flash_and_defaults_come_back(client):
     assert client.store(pins, from_defaults=True) == {**DEFAULT_SETTINGS, **pins}
 
 
+@pytest.mark.soak_only("CI runs both commands on the model")
 def test_the_test_outputs_burn_and_sound_for_a_second(client):
     start_on(client, [QUIET])
     client.ask("flame")
@@ -168,6 +169,7 @@ def test_a_run_says_that_its_input_was_injected_and_can_fail(client, tmp_path):
     assert (client.ask("status").fields["source"], client.settings()) == ("sensor", before)
 
 
+@pytest.mark.soak_only("CI runs it on the model")
 def test_he_returns_to_his_sensor_when_the_host_goes_away(client):
     parked_ms = client.ask("status").integer("ticks_ms")
     lockstep.park(client, {})
@@ -180,6 +182,7 @@ def test_he_returns_to_his_sensor_when_the_host_goes_away(client):
     assert ticks_diff(ready.ticks_ms, parked_ms) >= HOST_GONE_MS
 
 
+@pytest.mark.soak_only("CI runs it on the model")
 def test_garbage_and_an_echo_of_his_replies_get_no_answer(client):
     client.write(b"/1 help\r/2 get\r/3 status\r/4 id\r")
     replies = read_until(client, b"4 ok") + read_until(client, b"\n")

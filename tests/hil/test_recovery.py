@@ -81,6 +81,7 @@ def test_ctrl_c_leaves_the_outputs_low_and_the_repl_stays(dragon):
 
 
 @pytest.mark.on_battery
+@pytest.mark.soak_only("CI sends Ctrl-C on battery in tests/chip")
 def test_ctrl_c_on_battery_does_so_too(dragon):
     check_ctrl_c(dragon)
 

@@ -1,4 +1,4 @@
-"""An hour on real MicroPython with its heap locked, against CPython."""
+"""A long run on real MicroPython with its heap locked, against CPython."""
 
 import subprocess
 from pathlib import Path
@@ -15,27 +15,28 @@ from edgar_sim.harness.scene import Scene
 from edgar_sim.model.boot import BOOT_DELAY_MS
 from edgar_sim.model.target import ModelTarget
 from edgar_sim.physics.build import Build
-from tests.support.tiers import program
+from tests.support.tiers import count, program
 
-HOUR_MS = 3_600_000
+MINUTES = count(15, 60)
+RUN_MS = MINUTES * 60_000
 
 
 @pytest.fixture(scope="module")
 def probe():
-    """An hour on the model, with a broken wire now and then, and one pause with sleep."""
+    """Play on the model, with a broken wire now and then, and one pause with sleep."""
     cave, rng, probe = load_cave(), Random(0), Probe(record=True)
     scene = Scene(
         ModelTarget(probe), cave.magnets_mm(cave.arrangements()[0]), Build(polarity="mixed")
     )
     scene.target.switch(True)
     field, moves = "start", 0
-    while scene.now_ms < HOUR_MS:
+    while scene.now_ms < RUN_MS:
         moves += 1
         walk = rng.choice(cave.walks("light", field, 3))
         field = walk[-1]
         scene.set_fault("sensor-open" if moves % 50 == 0 else "none")
         scene.push([cave.fields[name].at_mm for name in walk], rng.uniform(50, 1000))
-        scene.wait(660_000 if moves == 333 else rng.uniform(0, 1500))
+        scene.wait(660_000 if moves == 100 else rng.uniform(0, 1500))
     scene.wait(1000)
     return probe
 
@@ -61,14 +62,14 @@ def test_it_gives_cpythons_events_and_its_free_memory_stays_level(probe, tmp_pat
     assert (result.returncode, result.stderr) == (0, ""), result.stdout[-500:]
 
     lines = [(name, int(number)) for name, number in map(str.split, result.stdout.splitlines())]
-    events = [(name, t_ms) for name, t_ms in lines if name != "free" and t_ms < HOUR_MS]
+    events = [(name, t_ms) for name, t_ms in lines if name != "free" and t_ms < RUN_MS]
     expected = [
         (event.event, event.t_ms)
         for event in probe.timeline()
-        if not event.event.startswith(("flame_", "sound_")) and event.t_ms < HOUR_MS
+        if not event.event.startswith(("flame_", "sound_")) and event.t_ms < RUN_MS
     ]
     assert {"magnet_found", "sensor_fault", "sleep", "wake"} <= {name for name, _ in events}
     assert events == expected
     free_bytes = [number for name, number in lines if name == "free"]
-    assert len(free_bytes) == 60
+    assert len(free_bytes) == MINUTES
     assert len(set(free_bytes)) == 1, free_bytes

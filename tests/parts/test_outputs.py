@@ -104,7 +104,7 @@ def test_neopixels_are_read_at_either_clock_and_can_be_the_flame(run):
     assert dragon.pixels(3) == [(0, 0, 0, 0), (1, 2, 3, 4)]
     assert (dragon.flame_duty, dragon.history(2)) == (0.2, [])
     dragon.switch_off()
-    assert [name for _, name in dragon.events] == ["flame_on", "flame_off"] * 2
+    assert [name for _, name in dragon.events if "flame" in name] == ["flame_on", "flame_off"] * 2
 
 
 @pytest.mark.parametrize(

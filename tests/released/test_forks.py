@@ -73,6 +73,7 @@ def test_a_fork_of_the_release_runs_on_a_port(eye):
 
 
 @pytest.mark.chip
+@pytest.mark.soak_only("CI runs this fork on the other three targets")
 def test_a_fork_of_the_release_runs_on_the_rig_with_a_notice(eye):
     with (
         emulated(wired_rig(load_firmware(eye))) as board,

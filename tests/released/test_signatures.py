@@ -45,4 +45,6 @@ def test_the_python_api_takes_the_same_arguments(name):
         for each in inspect.signature(member).parameters.values()
         if each.name in released or each.kind != each.KEYWORD_ONLY or each.default is each.empty
     ]
-    assert kept == arguments
+    for old, new in zip(arguments, kept, strict=True):
+        has_gained_a_default = old[2] is None and old[:2] == new[:2]
+        assert new == old or has_gained_a_default

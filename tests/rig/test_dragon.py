@@ -85,6 +85,7 @@ def test_he_sleeps_and_wakes_when_the_model_does(sleepy_rig, request, tmp_path):
     assert_agree(report_on(sleepy_rig, tmp_path / "rig.toml"), seen_from_outside(model))
 
 
+@pytest.mark.soak_only("CI runs a scenario on the rig")
 def test_the_figures(sleepy_rig, capsys):
     def say(text):
         with capsys.disabled():

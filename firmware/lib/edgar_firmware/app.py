@@ -16,8 +16,6 @@ from edgar_firmware.sampler import Sampler
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections import deque
-
     from edgar_firmware.console.commands import Console
     from edgar_firmware.drivers import Drivers, Sound
 
@@ -61,23 +59,37 @@ class App:
 
     def turn(self) -> None:
         """One turn of the main loop. Everything but reading the sensor happens here, in order."""
-        sampler = self.control.sampler
+        control = self.control
+        sampler = control.sampler
+        readings = sampler.readings
         usb = self._console or self.board
-        if self.control.mode == ASLEEP:
+        if control.mode == ASLEEP:
             host_is_waiting = usb.wait_for_host(0)
             self._sleep(may_nap=not host_is_waiting)
         else:
-            host_is_waiting = usb.wait_for_host(0 if sampler.readings else _WAIT_MS)
+            host_is_waiting = usb.wait_for_host(0 if readings else _WAIT_MS)
         if sampler.error:
             raise sampler.error
-        may_stall = host_is_waiting or len(sampler.readings) > _LATE_FROM_READINGS
-        self._take_readings(sampler.readings)
+
+        # Only the readings that are there now, so that the turn ends even if a driver is slow.
+        waiting = len(readings)
+        may_stall = host_is_waiting or waiting > _LATE_FROM_READINGS
+        dragon = control.dragon
+        while waiting:
+            counts = readings.popleft()
+            dragon.take(counts, waiting)
+            if control.mode == LEARNING:
+                control.teach(counts)
+            waiting -= 1
+        if dragon.is_sleepy:
+            control.enter(ASLEEP)
+
         has_read_ahead = self.board.sound.refill()  # a little of a clip in each turn,
         while has_read_ahead and may_stall:  # and all that fits before a slow one
             has_read_ahead = self.board.sound.refill()
         if host_is_waiting:
             self._serve_host()
-        chores_due_ms = _CHORES_AT_LEAST_EVERY_MS if sampler.readings else _CHORES_EVERY_MS
+        chores_due_ms = _CHORES_AT_LEAST_EVERY_MS if readings else _CHORES_EVERY_MS
         if ms_since(self._chores_ms) >= chores_due_ms:
             self._do_chores()
 
@@ -91,20 +103,6 @@ class App:
                 control.enter(control.usual_mode())
                 control.sampler.readings.appendleft(second)  # the timer may have added one by now
                 control.sampler.readings.appendleft(first)
-
-    def _take_readings(self, readings: "deque[int]") -> None:
-        control = self.control
-        dragon = control.dragon
-        # Only those that are there now, so that the turn ends even if a driver is slow.
-        waiting = len(readings)
-        while waiting:
-            counts = readings.popleft()
-            dragon.take(counts, waiting)
-            if control.mode == LEARNING:
-                control.teach(counts)
-            waiting -= 1
-        if dragon.is_sleepy:
-            control.enter(ASLEEP)
 
     def _serve_host(self) -> None:
         if self._console:

@@ -204,10 +204,11 @@ class Board:
 now_ms = time.ticks_ms
 add_ms = time.ticks_add
 sleep_us = time.sleep_us
+_ticks_diff = time.ticks_diff
 
 
 def ms_since(ticks_ms: int) -> int:
-    return time.ticks_diff(time.ticks_ms(), ticks_ms)
+    return _ticks_diff(now_ms(), ticks_ms)
 
 
 def wiring_of(settings: list[int]) -> list[int]:

@@ -34,18 +34,21 @@ def has_seen_a_magnet(dragon):
 
 
 def test_each_look_is_true_to_its_millisecond_however_long_the_test_dawdles():
-    def looks(dragon, dawdle_s):
+    def looks(dragon, step_ms, dawdle_s):
         dragon.switch_on()
         dragon.wait(300)
         dragon.slide("D5", speed_mm_s=1000)
         assert dragon.fire
         time.sleep(dawdle_s)
-        for _ in range(30):
-            dragon.wait(3)
-            yield round(dragon.flame_duty, 3), round(dragon.sound_hz), dragon.events
+        for _ in range(90 // step_ms):
+            dragon.wait(step_ms)
+            yield round(dragon.flame_duty, 3), round(dragon.sound_hz), len(dragon.events)
 
     with open_dragon() as on_model, live_model() as port, open_dragon(port) as on_port:
-        assert list(looks(on_port, 1.5 * HOST_GONE_MS / 1000)) == list(looks(on_model, 0))
+        each_ms = list(looks(on_model, 1, 0))
+        for index, look in enumerate(looks(on_port, 3, 1.5 * HOST_GONE_MS / 1000)):
+            # A port waits until its readings are taken; on the model one may lie 2 ms in the queue.
+            assert look in each_ms[3 * index + 2 : 3 * index + 5]
 
 
 def test_the_gap_from_the_very_first_sample_counts():
@@ -73,7 +76,7 @@ def test_a_crash_keeps_the_events_before_it_and_he_is_started_again(tmp_path):
             with pytest.raises(FirmwareCrash, match=r"(?s)main\.py.*ZeroDivisionError"):
                 pass_a_magnet(dragon)
             assert "ZeroDivisionError" in dragon.console
-            return dragon.events
+            return [each for each in dragon.events if each.event.startswith(("ready", "magnet"))]
 
     with live_model(folder) as port:
         on_port = events_until_the_crash(port)

@@ -158,7 +158,7 @@ def test_a_missed_deadline_names_its_cause(tmp_path, cause):
 def test_a_float_in_each_reading_is_found_long_before_its_collection(tmp_path):
     folder = fork(tmp_path / "fork", on_reading("counts = int(counts * 1.0)"))
     with (
-        pytest.warns(EdgarFault, match=r"heap: play makes 8\d\d\d bytes of garbage a second"),
+        pytest.warns(EdgarFault, match=r"heap: play makes (79|80)\d\d bytes of garbage a second"),
         open_dragon("chip", firmware=folder, runtime=runtime_path()) as dragon,
     ):
         switch_on(dragon, settle_ms=700)

@@ -73,6 +73,9 @@ class ChipTarget(Target):
             powered=False,
         )
         self.pico.vsys_v = GOOD_BATTERY_V
+        sound_gpio = self._pins["sound_pin"]
+        if self._pins["amplifier_pin"] is not None and sound_gpio is not None:
+            self.pico.set_input(sound_gpio, False)  # the divider before an amplifier holds it low
         self.pico.on_output = self._on_output
         self.pico.on_stream = self._on_stream
         self.pico.on_pixels = lambda t_ms, *frame: self.outputs.pixels(

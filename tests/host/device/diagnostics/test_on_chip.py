@@ -109,6 +109,7 @@ def test_calibrate_refuses_a_shorted_sensor_and_stores_nothing():
     assert ("edgar doctor" in result.stderr, store.FILE.lstrip("/") in files) == (True, False)
 
 
+@pytest.mark.soak_only("CI runs monitor on the model, and streams in tests/hil")
 def test_monitor_records_every_sample_and_the_replay_gives_his_events(tmp_path):
     def moves(scene):
         scene.wait(100)
