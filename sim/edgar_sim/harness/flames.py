@@ -58,12 +58,12 @@ def flame_errors(
         if not beside.touches(from_ms, from_ms):
             message = f"a flame began at {from_ms:.0f} ms, away from any magnet"
             errors.append(FlameError(from_ms, "extra", message))
-    errors += _errors_at_rest(poses, lit, over, beside)
+    errors += _errors_at_rest(poses, flames, lit, over, beside)
     return sorted(errors)
 
 
 def _errors_at_rest(
-    poses: Sequence[Pose], lit: Spans, over: Spans, beside: Spans
+    poses: Sequence[Pose], flames: Sequence[Span], lit: Spans, over: Spans, beside: Spans
 ) -> Iterator[FlameError]:
     for landed_ms, left_ms in _rests(poses):
         due_ms = landed_ms + RIGHT_AFTER_MS
@@ -75,6 +75,8 @@ def _errors_at_rest(
             dark_ms = until_ms - due_ms - lit.overlap_ms(due_ms, until_ms)
             if dark_ms > _FLICKER_MS or not lit.touches(due_ms - _FLICKER_MS, due_ms):
                 message = f"the flame was dark on a magnet, after {landing}"
+                if out_ms := [to_ms for _, to_ms in flames if landed_ms < to_ms < until_ms]:
+                    message += f"; it went out at {out_ms[0]:.0f} ms"
                 yield FlameError(due_ms, "landing", message)
         elif not beside.touches(due_ms - 1, due_ms - 1) and lit.touches(due_ms, due_ms):
             message = f"the flame still burnt {RIGHT_AFTER_MS} ms after {landing}, on no magnet"

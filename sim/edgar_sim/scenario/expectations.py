@@ -145,6 +145,8 @@ class _Judge:
         if not errors:
             return None
         t_ms, _, message = errors[0]
+        if slept_ms := [at_ms for at_ms, name in events if name == "sleep"]:
+            message += f"; the firmware fell asleep at {slept_ms[-1]:.0f} ms"
         return message + (self._blindness(t_ms) or self._hint("flame"))
 
     def _blindness(self, t_ms: float) -> str:

@@ -12,7 +12,7 @@ from tests.released.frozen import released_firmware
 from tests.support.checks import assert_passes, checked, failed_checks
 from tests.support.cli import edgar
 from tests.support.examples import example, own_dragon
-from tests.support.forks import OWN_DRAGONS, fork, on_event, on_reading, program, wrapped
+from tests.support.forks import OWN_DRAGONS, fork, on_event, on_flame, on_reading, program, wrapped
 from tests.support.mutants import BROKEN_DETECTORS, NEVER_RECOVERS, NEVER_WAKES
 from tests.support.tiers import count, sample
 
@@ -96,6 +96,8 @@ FORK_BUGS = {
         "from edgar_firmware.play.dragon import Dragon\n"
         + wrapped("Dragon.end_fire", "self", "self.flame.release()"),
     ),
+    "no roar": ("sound", "from edgar_firmware.play import voice\nvoice.ROAR = 'roar'"),
+    "a glow too faint": ("resting", on_flame("duty = duty if duty > 8000 else min(duty, 8)")),
     "never warns": ("battery", wrapped("app.Board.read_battery_mv", "self", "return 3000")),
     "a fixed volume": (
         "settings",

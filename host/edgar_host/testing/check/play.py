@@ -54,7 +54,7 @@ def fire(bench: Bench) -> str:
         steps += [slide("D5"), *rest(), slide(START), *rest(), *bench.counted(1)]
     run = bench.play("onto a magnet and off again", steps, magnets=["D5"])
     brightest = brightest_duty(run)
-    if brightest < _FAINTEST_FLAME * (bench.conditions.all_settings["brightness"] or 100) / 100:
+    if brightest < _faintest_duty(bench):
         message = f"the flame is too faint to see: its duty is at most {brightest:.2%}"
         bench.fail(message, "duty_u16 runs from 0 to 65535.")
     return "lit on a magnet, and dark off it"
@@ -159,10 +159,29 @@ def resting(bench: Bench) -> str:
         steps = [*bench.boot(), place("A3", (0, away_mm)), *rest(45_000), slide("A5"), *rest(1000)]
         steps += [slide("A3", "A2", speed_mm_s=FASTEST_MM_S), *rest(), slide("A3"), *rest()]
         where = f"{away_mm} mm beside" if away_mm else "on"
-        bench.play(f"resting {where} a magnet", steps, magnets=["A3"], polarity=pole)
+        run = bench.play(f"resting {where} a magnet", steps, magnets=["A3"], polarity=pole)
+        if bench.is_edgar and not away_mm:
+            _check_glow(bench, run, from_ms=30_000, to_ms=45_000)
     steps = [*bench.boot(), *rest(90_000), slide("D5", "E6", speed_mm_s=FASTEST_MM_S), *rest()]
     bench.play("after a long pause", steps, magnets=["D5"])
     return "45 s on and beside a magnet"
+
+
+def _check_glow(bench: Bench, run: Run, from_ms: int, to_ms: int) -> None:
+    """Edgar's flame sinks to a glow on a magnet, which a child must still see."""
+    changes = run.target.probe.flame_changes
+    duties = [duty for t_ms, duty in changes if t_ms <= from_ms][-1:]
+    duties += [duty for t_ms, duty in changes if from_ms < t_ms < to_ms]
+    glow = max(duties)
+    if 0 < glow < _faintest_duty(bench):
+        bench.fail(
+            f"after {from_ms // 1000} s on a magnet the flame's duty is at most {glow:.3%}",
+            "That is too faint to see. Look at the glow's level in play/flame.py.",
+        )
+
+
+def _faintest_duty(bench: Bench) -> float:
+    return _FAINTEST_FLAME * (bench.conditions.all_settings["brightness"] or 100) / 100
 
 
 def switch_on(bench: Bench) -> str:

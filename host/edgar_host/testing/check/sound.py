@@ -34,7 +34,21 @@ def sound(bench: Bench) -> str:
         steps += [slide("D5"), wait(SOUND_WITHIN_MS), A_SOUND]
         bench.play(f"leaving a magnet after {stay_ms} ms", steps, magnets=["D5"])
     _no_late_sound(bench, silent)
+    if bench.is_edgar and bench.is_quick:
+        _roars(bench)
     return "each landing is heard, and the sound ends"
+
+
+def _roars(bench: Bench) -> None:
+    """Edgar's puff only says that he has met a magnet. The roar says that he stays on it."""
+    steps = [*bench.boot(), slide("D5", speed_mm_s=FASTEST_MM_S), wait(SOUND_WITHIN_MS)]
+    run = bench.play("staying on a magnet", steps, magnets=["D5"])
+    probe, after_puff_ms = run.target.probe, run.starts_ms[len(steps) - 1] + _PAUSE_IN_A_TUNE_MS
+    if not probe.sound_duty and probe.sound_changes[-1][0] < after_puff_ms:
+        bench.fail(
+            "the puff sounded, but no roar followed on the magnet",
+            "Look at ROAR in play/voice.py, and at the job that plays it.",
+        )
 
 
 def _no_late_sound(bench: Bench, silent: list[Step]) -> None:

@@ -22,7 +22,12 @@ CHECKS = (
     Check("speed", play.speed, "At 1 m/s a magnet lasts about 20 ms: read more often."),
     Check("aim", play.aim, "Off centre the field is weaker and shorter: lower the threshold."),
     Check("neighbours", play.neighbours, "Keep reading while a flame or a sound goes on."),
-    Check("landings", play.landings, "Burn while on a magnet, and go out soon after leaving it."),
+    Check(
+        "landings",
+        play.landings,
+        "Burn while on a magnet, and go out soon after leaving it. A new magnet must cancel the "
+        "timer that would end the last flame.",
+    ),
     Check("beside", play.beside, "Raise the threshold above the reversed field around a magnet."),
     Check("resting", play.resting, "Do not take a lasting field for the zero, nor doze off."),
     Check("edge", play.edge, "Let go at a lower field than the one that lights the flame."),

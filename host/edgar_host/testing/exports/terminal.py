@@ -190,9 +190,11 @@ def _verdict(report: Report, found: int) -> Text:
     if report.input == "injected":
         text.append("The input was injected over serial: sensor, wiring and ADC were not tested.\n")
     if report.energy:
+        least_h, most_h = (round(hours) for hours in report.energy.battery_hours_range)
+        hours = f"{least_h} to {most_h}" if least_h < most_h else f"about {most_h}"
         text.append(
             f"Estimated power: {report.energy.mean_mw:.0f} mW, which two AAA cells give for "
-            + "{:.0f} to {:.0f} h.\n".format(*report.energy.battery_hours_range)
+            f"{hours} h.\n"
         )
     text.append(_figures(report.timing))
     for failure in report.failures:
