@@ -109,6 +109,7 @@ def test_ctrl_c_at_any_moment_leaves_both_pins_low_and_the_prompt_stays():
         dragon.serial.read_all()
 
 
+@pytest.mark.soak_only("CI runs `edgar check`'s sleep on the chip")
 def test_asleep_all_is_off_the_watchdog_stays_fed_and_he_wakes_at_his_slow_clock():
     dragon = on_chip(counts=NORTH, settle_ms=2400, settings={"idle_s": 2}, usb_host=False)
     events = dragon.events

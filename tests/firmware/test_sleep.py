@@ -53,6 +53,7 @@ def test_after_a_long_break_a_pass_gives_its_fire():
 
 @pytest.mark.chip
 @pytest.mark.parametrize(("name", "polarity"), count(ON_THE_CHIP[:1], ON_THE_CHIP))
+@pytest.mark.soak_only("CI runs `edgar check`'s sleep on the chip")
 def test_the_chip_fires_once_for_a_fast_pass_from_his_sleep(name, polarity):
     keys = {"variant": name, "polarity": polarity, "gap_mm": VARIANTS[name].gap_mm + 1}
     with open_dragon(

@@ -26,6 +26,7 @@ while True:
 @pytest.mark.chip
 @pytest.mark.slow
 @pytest.mark.soak_only("CI updates an older store in tests/host/device/flashing")
+@pytest.mark.soak_only("CI updates an older store in tests/host/device/flashing")
 def test_an_older_board_is_told_to_be_flashed_and_then_keeps_its_settings():
     store = {path: file.read_bytes() for path, file in STORE.items()}
     old = {

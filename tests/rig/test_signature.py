@@ -47,6 +47,7 @@ def test_a_test_that_expects_only_darkness_fails(death, tmp_path):
 
 
 @pytest.mark.chip
+@pytest.mark.soak_only("CI decodes signatures, and tells a restart by one")
 def test_another_build_than_the_named_one_is_an_error(tmp_path):
     def switch_on(dragon):
         dragon.switch_on()

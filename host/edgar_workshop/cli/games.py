@@ -12,7 +12,7 @@ from edgar_host.cli.options import EXIT_CHECK_FAILED, AsJson, CaveFile, Firmware
 
 _MOST_GAMES = 100_000
 _MOST_PROBLEMS = 20  # that are printed; the summary counts them all
-_USUAL_COUNTS = {"model": 100, "chip": 1}
+_TARGETS = ("model", "chip")
 
 
 def command(
@@ -27,11 +27,11 @@ def command(
         ),
     ] = "memory",
     count: Annotated[
-        int | None,
+        int,
         typer.Option(
-            min=1, max=_MOST_GAMES, metavar="N", help="How many games; else 100, or 1 on chip."
+            min=1, max=_MOST_GAMES, metavar="N", help="How many games. On chip each takes minutes."
         ),
-    ] = None,
+    ] = 100,
     side: Annotated[str, typer.Option(metavar="light|dark", help="The board's side.")] = "light",
     breaks: Annotated[
         float,
@@ -62,8 +62,7 @@ def command(
     from edgar_workshop.game.whole_game import play_game
 
     seats, side = seat_bots(bots.split(","), players), match_name("side", side, SIDES)
-    target = match_name("target", target, _USUAL_COUNTS)
-    count = count or _USUAL_COUNTS[target]
+    target = match_name("target", target, _TARGETS)
     series = setups(load_playable_cave(cave_file), side, seats, count, seed)
     firmware = load_firmware(firmware_folder) if firmware_folder else None
     series = [

@@ -134,7 +134,7 @@ def test_the_stock_firmware_passes_on_the_chip():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", sample(["tmag5273", "pixels", "wings", "c97c18b"], "tmag5273"))
+@pytest.mark.parametrize("name", sample(["tmag5273", "pixels", "wings", "c97c18b"], "wings"))
 def test_the_manuals_forks_and_one_of_the_last_release_pass(name, tmp_path):
     assert_passes(
         released_firmware(tmp_path) if name == "c97c18b" else example(name, tmp_path / "f")
