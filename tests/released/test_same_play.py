@@ -4,6 +4,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
 from edgar_hardware.variants import VARIANTS
 from edgar_sim import Dragon
@@ -39,6 +40,13 @@ def recorded_play(variant, seed):
     return signal_of(moves, Build.of(variant), CAVE.fields["start"].at_mm, magnets_mm, seed)
 
 
+def is_on_each_ms(dragon, output):
+    """Not its events: if a fire ends just as the next begins, a gap of 2 ms may come or not."""
+    ons, offs = (dragon.times_ms(f"{output}_{edge}") for edge in ("on", "off"))
+    times_ms = np.arange(dragon.now_ms)
+    return np.searchsorted(ons, times_ms) > np.searchsorted(offs, times_ms)
+
+
 def ready_ms(firmware):
     return round(switch_on(Dragon(firmware=firmware)).times_ms("ready")[0])
 
@@ -58,6 +66,6 @@ def test_the_same_magnets_and_flame_and_sound_within_10_ms(name, tmp_path):
         assert len(new.times_ms("magnet_found")) > 5
         for event in ("magnet_found", "magnet_lost"):
             assert new.times_ms(event) == old.times_ms(event)
-        for event in ("flame_on", "flame_off", "sound_on", "sound_off"):
-            times_ms = ([t for t in each.times_ms(event) if t > 500] for each in (new, old))
-            assert next(times_ms) == pytest.approx(next(times_ms), abs=10), (seed, event)
+        for output in ("flame", "sound"):
+            differs = is_on_each_ms(new, output) != is_on_each_ms(old, output)
+            assert not sliding_window_view(differs[500:], 11).all(axis=1).any(), (seed, output)
