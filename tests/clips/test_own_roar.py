@@ -8,6 +8,8 @@ from edgar_hardware.clips.own_roar import read_roar
 from edgar_hardware.errors import InputError
 from tests.support.cli import edgar, edgar_json
 
+pytestmark = pytest.mark.slow
+
 
 def recording(path, roar_s=1.0, rate=44_100, channels=1, level=0.3, silence_s=0.7):
     """A tone of 440 Hz in a quiet room, with a tap on the phone at the start."""

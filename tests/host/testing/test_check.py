@@ -16,6 +16,8 @@ from tests.support.forks import OWN_DRAGONS, fork, on_event, on_flame, on_readin
 from tests.support.mutants import BROKEN_DETECTORS, NEVER_RECOVERS, NEVER_WAKES
 from tests.support.tiers import count, sample
 
+pytestmark = pytest.mark.slow
+
 BLINKING_GREETING = "flame.on()\ntime.sleep_ms(900)\nflame.off()\nwhile True:"
 FLICKERS_THROUGH_DARK = """
     import time
@@ -114,7 +116,6 @@ def changed(folder, old, new):
     return folder
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("variant", sample(list(VARIANTS), "wide", "steel"))
 def test_the_stock_firmware_passes_in_every_variant(variant):
     results = list(checked(variant=variant))
@@ -124,7 +125,6 @@ def test_the_stock_firmware_passes_in_every_variant(variant):
 
 
 @pytest.mark.chip
-@pytest.mark.slow
 def test_the_stock_firmware_passes_on_the_chip():
     """CI leaves out the checks that only vary the hand's movement."""
     only = count(["sleep", "sensor-faults", "battery", "garbage", "timing"], [])
@@ -133,7 +133,6 @@ def test_the_stock_firmware_passes_on_the_chip():
     assert results["timing"].summary.endswith("ms to the flame")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", sample(["tmag5273", "pixels", "wings", "c97c18b"], "wings"))
 def test_the_manuals_forks_and_one_of_the_last_release_pass(name, tmp_path):
     assert_passes(

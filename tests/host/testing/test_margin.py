@@ -13,6 +13,8 @@ from edgar_host.testing.exports.margin_plot import draw_margins
 from edgar_sim.trials.margin import advice, grid
 from tests.support.cli import edgar, edgar_json
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def margin(monkeypatch):
@@ -27,7 +29,6 @@ def margin(monkeypatch):
     return run
 
 
-@pytest.mark.slow
 def test_the_default_build_passes():
     (report,) = edgar_json("margin", "--passes", 50)
     assert 10 <= report.pop("max_offset_mm") < 12
@@ -64,7 +65,6 @@ def test_stored_settings_reach_the_firmware(margin, tmp_path):
     assert "edgar settings on_counts=" in report["advice"][-1]
 
 
-@pytest.mark.slow
 def test_a_variant_sets_the_defaults_and_options_override_them(margin):
     assert "wide: 25×3 mm discs of 380 mT, gap 5 mm, on at 10.2" in margin().stdout
     options = ["--variant", "steel", "--diameter-mm", 20, "--height-mm", 1, "--tilt-deg", 1]
@@ -73,7 +73,6 @@ def test_a_variant_sets_the_defaults_and_options_override_them(margin):
         assert words in said
 
 
-@pytest.mark.slow
 def test_too_much_tilt_is_blamed_and_what_he_bears_is_told(margin):
     report = json.loads(margin("--variant", "reference", "--tilt-deg", 15, "--json").stdout)
     assert not report["ok"]
@@ -81,7 +80,6 @@ def test_too_much_tilt_is_blamed_and_what_he_bears_is_told(margin):
     assert "leaning 15°" in report["reasons"][0]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "stored",
     [
@@ -114,7 +112,6 @@ def test_a_dragon_who_would_not_play_fails(margin, tmp_path, stored, reason):
     assert report["advice"][0] == "Run: edgar calibrate"
 
 
-@pytest.mark.slow
 def test_steel_on_a_pico_w_is_not_advised_a_setting_that_a_w_ignores(margin):
     result = margin("--variant", "steel", "--board", "pico-w")
     assert result.exit_code == 1
@@ -177,7 +174,6 @@ def test_a_plot_that_cannot_be_written_is_refused_and_leaves_nothing(
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.slow
 def test_the_plot_maps_gap_against_offset(margin, monkeypatch, tmp_path):
     figures = []
 

@@ -15,6 +15,8 @@ from edgar_sim import replay
 from tests.support.agreement import PASSING
 from tests.support.cli import EDGAR, edgar, edgar_json
 
+pytestmark = pytest.mark.slow
+
 EXPORTS = {"--plot": "run.png", "--wav": "run.wav", "--vcd": "run.vcd", "--record": "run.csv"}
 
 
@@ -53,7 +55,6 @@ def test_a_failed_expectation_exits_1_and_the_next_scenario_still_runs(tmp_path)
     assert f"scenario.toml: step 2: {message}" in edgar("run", wrong, exits=1).stdout
 
 
-@pytest.mark.slow
 def test_the_same_seed_gives_the_same_bytes_and_another_gives_other_noise(tour, tmp_path):
     report, folder = tour
     assert export_tour(tmp_path) == report
@@ -176,7 +177,6 @@ def test_a_full_disk_names_the_export_that_did_not_fit_and_leaves_none(tmp_path)
     assert "big.wav: cannot write it" in result.stderr
 
 
-@pytest.mark.slow
 def test_an_odd_name_a_linked_plot_and_an_ascii_terminal(tmp_path):
     steps = 'steps = [{ slide = ["D5", "E6"] }]'
     file = scenario(tmp_path, steps, "龙\x1b[31m.toml")

@@ -23,6 +23,8 @@ from edgar_sim.trials.margin.survey import batches, draw_dragon, survey
 from edgar_sim.trials.passes import Passes
 from tests.support.tiers import SOAK, count
 
+pytestmark = pytest.mark.slow
+
 CAVE = load_cave()
 REFERENCE = Design(CAVE)
 
@@ -39,7 +41,6 @@ def short_proofs(monkeypatch):
         monkeypatch.setattr(advice, "_CONFIRMING_PASSES", 60)
 
 
-@pytest.mark.slow
 def test_the_reference_build_makes_no_error():
     passes = count(1010, 100_000)
     tally = survey(REFERENCE, passes, seed=0)
@@ -131,7 +132,6 @@ def test_a_short_idle_time_is_not_taken_for_a_miss():
     assert not survey(design({"idle_s": 2, "usb_pin": None}), 100, seed=0).errors
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("short_proofs")
 def test_the_leeway_is_where_errors_begin():
     report = assess(REFERENCE, 20, seed=0)
@@ -140,7 +140,6 @@ def test_the_leeway_is_where_errors_begin():
     assert survey(replace(REFERENCE, offset_mm=report.largest_offset_mm + 1.5), 400, seed=1).errors
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("short_proofs")
 @pytest.mark.parametrize(
     ("failing", "remedies"),

@@ -23,6 +23,8 @@ from tests.support.forks import forked_sources, pretend_installed
 from tests.support.mutants import NEVER_WAKES, broken_sources
 from tests.support.tiers import count
 
+pytestmark = pytest.mark.slow
+
 CAVE = load_cave()
 
 
@@ -45,7 +47,6 @@ class Audited(MemoryBot):
         assert all(group & self.truth for group in self.suspects)
 
 
-@pytest.mark.slow
 def test_flame_and_magnets_never_disagree_and_memory_wins():
     # Memory sits last, so that the turn order is against it.
     results = play("light", ["random", "forgetful", "memory"], count(60, 1000))
@@ -58,7 +59,6 @@ def test_flame_and_magnets_never_disagree_and_memory_wins():
     assert wins[2] > len(results) / 2
 
 
-@pytest.mark.slow
 @pytest.mark.soak_only
 def test_the_dark_side_takes_longer():
     light, dark = (play(side, ["memory"] * 2, count(60, 1000)) for side in SIDES)
@@ -154,7 +154,6 @@ def test_the_flame_and_not_the_plates_decides_who_scores(monkeypatch):
     assert any(turn.laid and turn.path[-1] not in burning for turn in result.turns)
 
 
-@pytest.mark.slow
 def test_with_breaks_in_which_he_sleeps_every_landing_is_still_right(monkeypatch):
     series = setups(load_cave(), "light", ("memory", "memory"), count(6, 200), seed=1)
     series = [replace(setup, breaks=0.5) for setup in series]

@@ -21,6 +21,8 @@ from tests.support.child import HABITS, near, on_edgar, wobbly
 from tests.support.table import Guest
 from tests.support.tiers import count
 
+pytestmark = pytest.mark.slow
+
 CAVE = load_cave()
 CENTRES = {name: field.at_mm for name, field in CAVE.fields.items()}
 SIDES = ["light", "dark"]

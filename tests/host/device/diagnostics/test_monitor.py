@@ -35,6 +35,8 @@ from tests.support.workbench import (
     signal_of,
 )
 
+pytestmark = pytest.mark.slow
+
 # Each sample tells when it was taken.
 CLOCK = 130 + np.arange(7600) // 2
 
