@@ -314,12 +314,16 @@ def test_the_firmwares_rule_fits_the_variant(name):
         assert rule.may_be_zero(round(2048 + rest_mt * sensor.counts_per_mt))
 
 
+def taught_anew_for_each_batch(name):
+    variant = VARIANTS[name]
+    design = Design.of(load_cave(), variant).with_build(tilt_deg=variant.tilt_deg)
+    return replace(design, calibrate_each=True)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", VARIANTS)
 def test_taught_by_a_careless_hand_he_refuses_or_makes_no_error(name):
-    variant, passes = VARIANTS[name], count(300, 100_000)
-    design = Design.of(load_cave(), variant).with_build(tilt_deg=variant.tilt_deg)
-    design, tally = replace(design, calibrate_each=True), Tally()
+    design, passes, tally = taught_anew_for_each_batch(name), count(300, 100_000), Tally()
     numbers = itertools.count()
     while tally.passes - tally.refused < passes:  # a new dragon and a new lesson for each batch
         batch = Batch(design, 0, next(numbers), passes=count(20, 40))
@@ -330,9 +334,7 @@ def test_taught_by_a_careless_hand_he_refuses_or_makes_no_error(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", VARIANTS)
 def test_honest_hands_succeed_at_the_first_try_and_he_then_makes_no_error(name):
-    variant, lessons = VARIANTS[name], count(4, 1000)
-    design = Design.of(load_cave(), variant).with_build(tilt_deg=variant.tilt_deg)
-    design, tally = replace(design, calibrate_each=True), Tally()
+    design, lessons, tally = taught_anew_for_each_batch(name), count(4, 1000), Tally()
     for number in range(lessons):
         tally += run_batch_taught_by(honest_trip, Batch(design, 0, number, passes=20))
     assert tally.failed == tally.refused <= 0.02 * tally.passes
